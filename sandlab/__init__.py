@@ -1,0 +1,51 @@
+"""Learn Python by building a falling-sand world."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sandlab.enums import (
+    FIRE_LIFESPAN,
+    FLOWER_LIFESPAN,
+    LETTER_TO_PARTICLE,
+    LIFESPANS,
+    PLANT_LIFESPAN,
+    Direction,
+    ParticleFlavor,
+)
+from sandlab.particle import Particle
+from sandlab.simulator import ParticleSimulator
+
+if TYPE_CHECKING:
+    from sandlab.odds import outcomes
+    from sandlab.widgets.sandbox import Sandbox
+
+__all__ = [
+    "FIRE_LIFESPAN",
+    "FLOWER_LIFESPAN",
+    "LETTER_TO_PARTICLE",
+    "LIFESPANS",
+    "PLANT_LIFESPAN",
+    "Direction",
+    "Particle",
+    "ParticleFlavor",
+    "ParticleSimulator",
+    "Sandbox",
+    "outcomes",
+]
+
+# Loaded on first use, so that `import sandlab` needs neither Jupyter nor NumPy.
+_LATE = {
+    "Sandbox": "sandlab.widgets.sandbox",
+    "outcomes": "sandlab.odds",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATE:
+        raise AttributeError(f"module 'sandlab' has no attribute {name!r}")
+    return getattr(import_module(_LATE[name]), name)
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext sandlab` runs."""
+    import_module("sandlab.course.magics").install(shell)

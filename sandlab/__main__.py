@@ -1,0 +1,3 @@
+from sandlab.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,118 @@
+"""The `sandlab` command."""
+
+import argparse
+import io
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from sandlab import files
+from sandlab.course import launch, workspace
+from sandlab.course.cells import MOST_CODE, WHOLE_FILE, Cell
+from sandlab.course.checking.runner import check
+from sandlab.course.tasks import MAIN_TRACK, Track, load_track, track_names
+from sandlab.course.verdicts import Status, tally
+from sandlab.course.workspace import Workspace
+
+DEFAULT_FOLDER = "my-sandlab"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    arguments, arguments_for_lab = parser.parse_known_args(argv)
+    if arguments_for_lab and arguments.run is not _start:
+        parser.error(f"unrecognized arguments: {' '.join(arguments_for_lab)}")
+    arguments.for_lab = arguments_for_lab
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A learner's text may not fit the terminal's.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return arguments.run(arguments)
+    except (ValueError, OSError) as error:
+        print(f"sandlab: {_explained(error)}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="sandlab", description="Learn Python with falling sand.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: object, summary: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(name, help=summary, description=summary)
+        subparser.set_defaults(run=run)
+        return subparser
+
+    folder = f"default: the workspace that you are in, or else ./{DEFAULT_FOLDER}"
+    start = command("start", _start, "open the course in JupyterLab")
+    start.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=folder)
+    start.add_argument("--port", type=int, help="default: 8888, or the next one that is free")
+    start.epilog = "Other options, written as --name or --name=value, go on to JupyterLab."
+
+    init = command("init", _init, "copy in the notebooks that are missing")
+    init.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=folder)
+
+    check = command("check", _check, "check a workspace, or one .py file")
+    check.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH")
+    check.add_argument("--json", action="store_true", help="print the verdicts as JSON")
+    check.add_argument("--track", choices=track_names(), default=MAIN_TRACK)
+    return parser
+
+
+def _folder(given: Path | None) -> Path:
+    if given:
+        return given
+    here = Path.cwd()
+    return next(
+        (f for f in (here, *here.parents) if (f / workspace.MARKER).exists()), here / DEFAULT_FOLDER
+    )
+
+
+def _init(arguments: argparse.Namespace) -> int:
+    root = _folder(arguments.folder)
+    added = workspace.init(root)
+    print(f"Added {len(added)} files to {root}." if added else f"{root} is complete already.")
+    return 0
+
+
+def _start(arguments: argparse.Namespace) -> int:
+    _init(arguments)
+    print("Starting JupyterLab. If no browser opens, copy the address below into one.", flush=True)
+    port = [] if arguments.port is None else [f"--port={arguments.port}"]
+    return launch.start(_folder(arguments.folder), port + arguments.for_lab)
+
+
+def _cells(path: Path, track: Track) -> list[Cell]:
+    if path.is_dir():
+        return Workspace.find(path).cells(track)
+    data = files.read_bytes(path, MOST_CODE)
+    text = workspace.python_text(data)
+    if path.suffix.lower() == ".ipynb" or "\0" in text:
+        raise ValueError(f"{path} is not a Python file. Give a .py file, or a workspace's folder.")
+    return [Cell(WHOLE_FILE, text, path.name)]
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    track = load_track(arguments.track)
+    verdicts = check(track, _cells(arguments.path, track))
+    if arguments.json:
+        tasks = [
+            {"task": v.task, "title": v.title, "status": v.status, "message": v.message}
+            for v in verdicts
+        ]
+        print(json.dumps({"tasks": tasks}))
+    else:
+        shown = None
+        for verdict in verdicts:
+            same_again = verdict.status == Status.BLOCKED and verdict.fault == shown
+            print(verdict.headline if same_again else verdict.text())
+            shown = verdict.fault
+        print(f"\n{tally(track, verdicts)}")
+    return int(any(verdict.status.is_wrong for verdict in verdicts))

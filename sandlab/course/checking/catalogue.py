@@ -1,0 +1,67 @@
+"""Recognising a known mistake: the learner's code goes wrong just as a catalogued program does."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from sandlab.course.assembly import assemble
+from sandlab.course.cells import Cell
+from sandlab.course.checking import slips
+from sandlab.course.checking.trial import Finding, Trial
+from sandlab.course.program import Program, run_ours
+from sandlab.course.stand_ins import MODEL_MODULE, model_program
+from sandlab.course.tasks import Track
+from sandlab.course.verdicts import Fault
+
+SAME_ODDS = Fraction(1, 200)
+
+
+def edited(text: str, edit: Sequence[str]) -> str:
+    for old, new in zip(edit[::2], edit[1::2], strict=True):
+        if old not in text:
+            raise ValueError(f"The catalogue edits {old!r}, which is not in the model answer.")
+        text = text.replace(old, new)
+    return text
+
+
+def wrong_cells(track: Track, task: int, edit: Sequence[str]) -> list[Cell]:
+    *earlier, last = track.model_cells(task)
+    return [*earlier, replace(last, text=edited(last.text, edit))]
+
+
+def with_advice(finding: Finding, trial: Trial, function: Any, cells: Sequence[Cell]) -> Fault:
+    fault = finding.fault
+    if fault.advice or fault.stops_work or finding.case is None:
+        return fault
+    advice = slips.advice(function, cells, finding, trial.setting.track) or _known(finding, trial)
+    return fault._replace(advice=advice)
+
+
+def _known(finding: Finding, trial: Trial) -> str:
+    setting = trial.setting
+    track = setting.track
+    # A revision can repeat an earlier task's mistake, so those count too, latest first.
+    for task in reversed([task for task in track.required if task.number <= setting.task]):
+        for mistake in (m for m in task.mistakes if m.part == setting.part):
+            for edit in mistake.edits:
+                wrong = Program(track, MODEL_MODULE)
+                wrong.load(assemble(wrong_cells(track, task.number, edit), track.names), run_ours)
+                then = setting._replace(task=task.number)
+                known = Trial(then, wrong, model_program(track, task.number), trial.beat).run()
+                if known and _alike(finding, known):
+                    return mistake.says
+    return ""
+
+
+def _alike(finding: Finding, known: Finding) -> bool:
+    def experiment(one: Finding) -> Any:
+        return one.case and (one.case.tried, one.case.code, one.case.before())
+
+    if experiment(finding) != experiment(known):
+        return False
+    if finding.yours is None or known.yours is None:
+        return type(finding.error) is type(known.error)
+    if finding.yours.odds.keys() != known.yours.odds.keys():
+        return False
+    return not finding.only_the_odds or finding.yours.fits(known.yours.odds, SAME_ODDS)

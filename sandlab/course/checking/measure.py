@@ -1,0 +1,160 @@
+"""The odds of a learner's results on one case: exact where possible, otherwise sampled."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from sandlab.course.checking import limits
+from sandlab.course.checking.cases import Case
+from sandlab.course.program import Program
+from sandlab.guard import Stopped, Watch, guarded
+from sandlab.odds import sampling
+from sandlab.odds.branches import TooManyBranches, branches, summed
+from sandlab.odds.dice import Table
+from sandlab.odds.rolls import UnseenDice
+
+Odds = dict[Any, Fraction]
+
+CASE_BRANCHES = 2_500
+PART_BRANCHES = 25_000  # past this, only cases with few branches are still followed
+FEW_BRANCHES = 40
+CONFIRMING_RUNS = 400
+FIRST_SAMPLE = 6_000  # for the first case with these odds
+KIND_SAMPLE = 300  # for the first case of its kind
+SMALL_SAMPLE = 12  # for the rest: enough to meet what should never happen
+LARGEST_SAMPLE = 200_000
+SUSPICION = 3  # surprise at which a sample is enlarged
+HURRY_SECONDS = limits.PART_SECONDS / 2
+
+
+class TooSlow(Stopped):
+    pass
+
+
+class Measured(NamedTuple):
+    odds: Odds
+    runs: int = 0  # 0: exact
+    takes_turns: bool = False  # each result depends on the one before
+
+    def fits(self, expected: Odds, slack: Fraction) -> bool:
+        if self.runs:
+            counts = Counter({key: int(share * self.runs) for key, share in self.odds.items()})
+            return not self.takes_turns and sampling.could_be(counts, expected, float(slack))
+        if self.odds == expected:
+            return True
+        return self.odds.keys() == expected.keys() and all(
+            abs(self.odds[key] - chance) < slack for key, chance in expected.items()
+        )
+
+
+class Meter:
+    def __init__(self, program: Program, beat: Callable[[], None]) -> None:
+        self.why_sampled = ""
+        self._program = program
+        self._beat = beat
+        self._table = Table(program.space)
+        self._started = time.process_time()
+        self._started_on_the_clock = time.monotonic()
+        self._branches = 0
+        self._dice_unseen = False
+        self._sampled: set[Hashable] = set()
+
+    def once(self, case: Case) -> Hashable:
+        with guarded(limits.CALL_SECONDS):
+            return case.run(self._program)
+
+    def measure(self, case: Case, expected: Odds, slack: Fraction) -> Measured:
+        only = next(iter(expected)) if len(expected) == 1 else None
+
+        def run(watch: Watch) -> Hashable:
+            watch.renew()
+            self._beat()
+            if time.monotonic() - self._started_on_the_clock > limits.PART_SECONDS:
+                self._stop_if_too_slow()
+            result = case.run(self._program)
+            close = only is not None and result != only and case.accepts(only, result)
+            return only if close else result
+
+        with guarded(limits.CALL_SECONDS) as watch:
+            exact = None if self._dice_unseen else self._exact(lambda: run(watch), expected, slack)
+            return exact or self._sample(lambda: run(watch), case, expected, slack)
+
+    def _stop_if_too_slow(self) -> None:
+        # Processor time decides, so that a busy machine fails nobody. Sleeping uses none.
+        used = time.process_time() - self._started
+        waited = time.monotonic() - self._started_on_the_clock
+        sleeps = used < waited / 50
+        if used > limits.PART_SECONDS or sleeps or waited > 8 * limits.PART_SECONDS:
+            raise TooSlow
+
+    def _exact(self, run: Callable[[], Any], expected: Odds, slack: Fraction) -> Measured | None:
+        most = CASE_BRANCHES if self._branches < PART_BRANCHES else FEW_BRANCHES
+        try:
+            found = branches(run, self._table, most)
+        except TooManyBranches:
+            self._branches += PART_BRANCHES // 3
+            self.why_sampled = self.why_sampled or "its dice can fall in too many ways to follow"
+            return None
+        except UnseenDice as reason:
+            return self._give_up(str(reason))
+        except (TypeError, AttributeError):
+            # Our stand-in numbers might be the cause. If not, real dice will crash too.
+            for _ in range(10 * CONFIRMING_RUNS):
+                run()
+            return self._give_up("it uses its rolls in a way that cannot be followed")
+        self._branches += len(found)
+        exact = Measured(summed(found))
+        if exact.fits(expected, slack):
+            return exact
+        if sampling.could_be(Counter(run() for _ in range(CONFIRMING_RUNS)), exact.odds):
+            return exact
+        return self._give_up("its chance does not all come from the `random` module's functions")
+
+    def _give_up(self, reason: str) -> Measured | None:
+        self._dice_unseen = True
+        self.why_sampled = reason
+        return None
+
+    def _sample(
+        self, run: Callable[[], Any], case: Case, expected: Odds, slack: Fraction
+    ) -> Measured:
+        results = [run() for _ in range(self._first_size(case, expected))]
+        while True:
+            counts = Counter(results)
+            measured = Measured(sampling.shares(counts), len(results))
+            if not measured.fits(expected, slack):
+                # Enough runs for the verdict's figures to mean something.
+                counts.update(run() for _ in range(CONFIRMING_RUNS))
+                return Measured(sampling.shares(counts), counts.total())
+            if _takes_turns(results, expected, slack):
+                return measured._replace(takes_turns=True)
+            doubtful = sampling.worst_surprise(counts, expected, float(slack) / 2) > SUSPICION
+            if not doubtful or len(results) >= LARGEST_SAMPLE or self._in_a_hurry():
+                return measured
+            results += [run() for _ in range(min(len(results), FIRST_SAMPLE * 3))]
+
+    def _first_size(self, case: Case, expected: Odds) -> int:
+        shape = tuple(sorted(expected.values()))
+        size = SMALL_SAMPLE
+        if len(expected) > 1 and not self._in_a_hurry():
+            if (shape, case.kind(expected)) not in self._sampled:
+                size = KIND_SAMPLE
+            if shape not in self._sampled and len(self._sampled) < 40:
+                size = FIRST_SAMPLE
+        self._sampled |= {shape, (shape, case.kind(expected))}
+        return size
+
+    def _in_a_hurry(self) -> bool:
+        return time.process_time() - self._started > HURRY_SECONDS
+
+
+def _takes_turns(results: list[Any], expected: Odds, slack: Fraction) -> bool:
+    """A counter that cycles has the right shares, but not the right odds for pairs."""
+    if len(results) < KIND_SAMPLE:
+        return False
+    likeliest = max(expected, key=expected.__getitem__)
+    pairs = [a == b == likeliest for a, b in zip(results[::2], results[1::2], strict=False)]
+    chance = float(expected[likeliest]) ** 2
+    return sampling.surprise(sum(pairs), len(pairs), chance, 2 * float(slack)) >= sampling.PROOF

@@ -1,0 +1,157 @@
+"""Holding one part of a learner's program to the model, case by case."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from fractions import Fraction
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from sandlab.course.checking import explain, fair_play
+from sandlab.course.checking.cases import Case, Snippet
+from sandlab.course.checking.measure import Measured, Meter, TooSlow
+from sandlab.course.program import Program, is_dangerous
+from sandlab.course.tasks import Track
+from sandlab.course.verdicts import Fault, Status, crash_fault
+from sandlab.odds.branches import MOST_BRANCHES, branches, summed
+from sandlab.odds.dice import Table
+
+ONE_POINT = Fraction(1, 100)
+SHRINKING_SECONDS = 3
+
+
+class Setting(NamedTuple):
+    track: Track
+    task: int
+    part: str
+    whole: bool = False  # the program is one file, which holds later tasks too
+    inherited: bool = False  # this very code already failed at an earlier task
+    started: set[int] | None = None  # None: every task so far
+
+    def has_reached(self, task: int) -> bool:
+        return task <= self.task and (self.started is None or task in self.started)
+
+
+class Finding(NamedTuple):
+    """A fault, with the evidence that the catalogue matches on."""
+
+    fault: Fault
+    case: Case | None = None
+    yours: Measured | None = None
+    error: BaseException | None = None
+    only_the_odds: bool = False
+
+
+class Wrong(BaseException):
+    """Ends a check at its first finding."""
+
+    def __init__(self, finding: Finding) -> None:
+        self.finding = finding
+
+
+def do_nothing(*arguments: Any, **options: Any) -> None:
+    pass
+
+
+class Trial:
+    """What a track's check functions are given."""
+
+    def __init__(
+        self, setting: Setting, yours: Program, model: Program, beat: Callable[[], None]
+    ) -> None:
+        self.setting = setting
+        self.yours = yours
+        self.model = model
+        self.beat = beat
+        self.notes: list[str] = []
+        self._meter = Meter(yours, beat)
+        self._model_dice = Table(model.space)
+        self._noted_odds = False
+
+    def run(self) -> Finding | None:
+        checks = import_module(f"sandlab.course.tracks.{self.setting.track.name}").CHECKS
+        part = self.setting.part
+        try:
+            if part in checks:
+                checks[part](self)
+            else:
+                self.compare([Snippet(part)])
+        except Wrong as wrong:
+            return wrong.finding
+        finally:
+            if self._meter.why_sampled:
+                self.notes.append(explain.sampled_note(self._meter.why_sampled))
+        return None
+
+    def fail(self, found: str, advice: str = "", **more: Any) -> None:
+        raise Wrong(Finding(Fault(Status.FAILED, found=found, advice=advice, **more)))
+
+    def observe(self, case: Case) -> Any:
+        """The learner's result for a case that has no model answer to compare with."""
+        try:
+            return self._meter.once(case)
+        except BaseException as error:
+            raise Wrong(self._crash(case, error)) from None
+
+    @contextmanager
+    def replacing(self, parts: Mapping[str, Any]) -> Iterator[None]:
+        """Swap methods in both programs."""
+        with ExitStack() as undo:
+            for part, value in parts.items():
+                self.yours.put(part, value, undo)
+                self.model.put(part, value, undo)
+            yield
+
+    def compare(self, cases: Iterable[Case], slack: Fraction = ONE_POINT, new: str = "") -> None:
+        """Each case must have the model's results, at odds less than `slack` from the model's.
+
+        If the code is known to be faulty, a case that also fails without the method `new` is
+        the earlier task's fault, and is passed over.
+        """
+        for case in cases:
+            finding = self._judge(case, slack)
+            if finding and not self._is_an_old_fault(finding, slack, new):
+                raise Wrong(self._shrunk(finding, slack))
+
+    def _is_an_old_fault(self, finding: Finding, slack: Fraction, new: str) -> bool:
+        if not (new and self.setting.inherited and finding.case) or finding.fault.stops_work:
+            return False
+        with self.replacing({new: do_nothing}):
+            return self._judge(finding.case, slack) is not None
+
+    def _shrunk(self, finding: Finding, slack: Fraction) -> Finding:
+        if finding.fault.stops_work or self.setting.inherited:
+            return finding
+        deadline = time.process_time() + SHRINKING_SECONDS
+        while finding.case and time.process_time() < deadline:
+            attempts = (self._judge(case, slack) for case in finding.case.smaller())
+            smaller = next(filter(None, attempts), None)
+            if smaller is None or smaller.fault.stops_work:
+                break
+            finding = smaller
+        return finding
+
+    def _judge(self, case: Case, slack: Fraction) -> Finding | None:
+        expected = summed(branches(lambda: case.run(self.model), self._model_dice, MOST_BRANCHES))
+        try:
+            yours = self._meter.measure(case, expected, slack)
+        except BaseException as error:
+            return self._crash(case, error)
+        if yours.fits(expected, slack):
+            if not (yours.runs or yours.odds == expected or self._noted_odds):
+                self._noted_odds = True
+                if self.setting.track.introduced.get(self.setting.part) == self.setting.task:
+                    self.notes.append(explain.nearly_note(case, expected, yours))
+            return None
+        fault = explain.difference(case, expected, yours)
+        return Finding(fault, case, yours, only_the_odds=yours.odds.keys() == expected.keys())
+
+    def _crash(self, case: Case, error: BaseException) -> Finding:
+        if isinstance(error, fair_play.UsedModel):
+            return Finding(Fault(Status.FAILED, found=fair_play.BORROWED))
+        fault = crash_fault(error)._replace(
+            tried=case.tried, code=case.code, figures=case.figures(), stops_work=is_dangerous(error)
+        )
+        if isinstance(error, TooSlow):
+            fault = Fault(Status.TIMED_OUT, found=explain.TOO_SLOW, stops_work=True)
+        return Finding(fault, case, error=error.with_traceback(None))

@@ -1,0 +1,49 @@
+"""The checking process. It reads a request, and reports each step before it takes it."""
+
+import json
+import os
+import sys
+import traceback
+import warnings
+from contextlib import suppress
+from typing import Any, TextIO
+
+from sandlab.course.cells import Cell
+from sandlab.course.checking import limits
+from sandlab.course.checking.examiner import Examiner
+from sandlab.course.checking.steps import Steps
+from sandlab.course.tasks import load_track
+
+
+def main() -> None:
+    request = json.loads(sys.stdin.buffer.read())
+    channel = _private_channel()
+
+    def send(*message: Any) -> None:
+        channel.write(json.dumps(message) + "\n")
+        channel.flush()
+
+    warnings.simplefilter("ignore")
+    _limit_memory()
+    try:
+        cells = [Cell(*values) for values in request["cells"]]
+        examiner = Examiner(load_track(request["track"]), cells, Steps(request["steps"], send))
+        send("verdicts", examiner.verdicts(request["last"]))
+    except Exception:
+        send("broke", traceback.format_exc(limit=-3))
+
+
+def _private_channel() -> TextIO:
+    """Our own copy of stdout. Nothing that a learner prints can reach it."""
+    channel = os.fdopen(os.dup(1), "w", encoding="ascii")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    return channel
+
+
+def _limit_memory() -> None:
+    # Where the system ignores this, the runner watches the process's size instead.
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.MEMORY, limits.MEMORY))

@@ -1,0 +1,249 @@
+"""The notebook's commands: `%%task`, and the few that go with it."""
+
+import ast
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from IPython.core.error import UsageError
+from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
+from IPython.display import display
+
+from sandlab import anyone
+from sandlab.course import views
+from sandlab.course.assembly import assemble
+from sandlab.course.cells import WHOLE_FILE, Cell
+from sandlab.course.session import Session
+from sandlab.course.task_line import is_untouched, read_task_line
+from sandlab.course.tasks import MAIN_TRACK, Task, Track, load_track
+from sandlab.course.verdicts import (
+    Fault,
+    Status,
+    Verdict,
+    card,
+    crash_fault,
+    fault_html,
+    fault_text,
+    syntax_fault,
+)
+from sandlab.course.workspace import Workspace
+
+
+def plainly(magic: Callable[..., None]) -> Callable[..., None]:
+    """A mistyped command gets one line of explanation, not our traceback."""
+
+    @functools.wraps(magic)
+    def run(*arguments: Any) -> None:
+        try:
+            magic(*arguments)
+        except (ValueError, OSError) as error:
+            raise UsageError(str(error)) from None
+
+    return run
+
+
+@magics_class
+class CourseMagics(Magics):
+    shell: Any
+
+    def __init__(self, shell: Any) -> None:
+        super().__init__(shell)
+        self._sessions: dict[str, Session] = {}
+        self._track = MAIN_TRACK
+
+    def _session(self, track: Track) -> Session:
+        self._track = track.name
+        if track.name not in self._sessions:
+            workspace = Workspace.find(Path.cwd())
+            self._sessions[track.name] = Session(workspace, track, self.shell.user_ns)
+        return self._sessions[track.name]
+
+    def _load(self, session: Session, reached: int) -> None:
+        session.load(reached)
+        simulator = self.shell.user_ns.get("ParticleSimulator")
+        if isinstance(simulator, type):
+            formatters = self.shell.display_formatter.formatters
+            formatters["text/html"].for_type(simulator, _picture)
+            formatters["text/plain"].for_type(simulator, _caption)
+
+    @line_magic
+    @plainly
+    def begin(self, line: str) -> None:
+        """`%begin 16` loads your saved answers, for the notebook that starts at task 16."""
+        track, task, _ = read_task_line(line)
+        session = self._session(track)
+        self._load(session, task.number)
+        saved = sorted({cell.task for cell in session.cells()})
+        lines = [f"Loaded your {_tasks(saved)}." if saved else "No answers are saved yet."]
+        if wrong := sorted(
+            {verdict.task for verdict in session.check() if verdict.status.is_wrong}
+        ):
+            lines.append(f"Not passing yet: {_tasks(wrong)}.")
+        if session.borrowed:
+            lines.append(
+                f"Until you write your own, this notebook borrows the model's code for "
+                f"{_tasks(session.borrowed)}. That earns no credit."
+            )
+        display(views.message("\n".join(lines)))
+
+    @cell_magic
+    @plainly
+    def task(self, line: str, body: str) -> None:
+        """`%%task 11` saves the cell as your answer to task 11, and checks it."""
+        track, task, name = read_task_line(line)
+        session = self._session(track)
+        cell = Cell(task.number, f"%%task {line.strip()}\n{body}".rstrip(), name)
+        saved = session.saved(task.number, name)
+        if error := cell.syntax_error():
+            kept = "Nothing was saved." + (" Your last answer is still in place." if saved else "")
+            fault = syntax_fault(cell, error)
+            _show(session, task, Verdict(task.number, task.title, fault.status, fault, [kept]))
+            return
+        untouched = is_untouched(cell, task)
+        if not untouched:
+            session.workspace.save(track, cell)
+        verdict = session.check(task.number)[-1]
+        if untouched and saved:
+            note = "This cell is still the starter, so we checked the answer that you saved before."
+            verdict = verdict._replace(notes=[*verdict.notes, note])
+        elif untouched:
+            verdict = verdict._replace(notes=["Write your code in the cell, then run it again."])
+        _show(session, task, verdict)
+        if untouched and saved:
+            display(views.code("Your saved answer:", saved.text))
+        self._load(session, task.number)
+        if not untouched and not (verdict.fault and verdict.fault.stops_work):
+            self._run(cell, session.trial_code(cell), "The other lines in this cell stopped.")
+
+    def _run(self, cell: Cell, statements: list[ast.stmt], if_stopped: str) -> None:
+        """Like an ordinary cell, except that an error shows only the learner's own line."""
+        cell.show_in_tracebacks()
+        value = None
+        try:
+            for node in statements:
+                value = _execute(node, cell.filename, self.shell.user_ns)
+        except BaseException as error:
+            _show_fault(crash_fault(error), if_stopped)
+        else:
+            if value is not None:
+                display(value)
+
+    @cell_magic
+    @plainly
+    def after(self, line: str, body: str) -> None:
+        """`%%after 11` runs the cell on your latest code, once you have an answer to task 11."""
+        track, task, name = read_task_line(line)
+        session = self._session(track)
+        if not session.saved(task.number, name):
+            label = f"{task.number} {name}".strip()
+            display(views.message(f"This cell uses your answer to task {label}. Do that first."))
+            return
+        self._load(session, task.number)
+        if session.borrowed:
+            display(views.message(f"Borrowing the model's code for {_tasks(session.borrowed)}."))
+        # The first line is blank, so that line numbers match the screen.
+        cell = Cell(WHOLE_FILE, "\n" + self.shell.transform_cell(body), "this cell")
+        if error := cell.syntax_error():
+            _show_fault(syntax_fault(cell, error), "This cell did not run.")
+        else:
+            self._run(cell, cell.tree.body, "This cell stopped.")
+
+    @line_magic
+    @plainly
+    def start_from(self, line: str) -> None:
+        """`%start_from 16` shows your own methods that task 16 asks you to change."""
+        track, task, _ = read_task_line(line)
+        earlier = [c for c in self._session(track).required_cells() if c.task < task.number]
+        source = assemble(earlier, track.names)
+        for part in track.revised_by(task):
+            name = part.rpartition(".")[2]
+            if text := source.text_of(part):
+                display(views.code(f"Your `{name}` so far. Copy it into the next cell:", text))
+            else:
+                first = track.introduced[part]
+                display(views.message(f"You have no `{name}` yet. It begins in task {first}."))
+
+    @line_magic
+    @plainly
+    def show(self, line: str) -> None:
+        """`%show Particle` shows a class as assembled from your cells. `%show` shows it all."""
+        track = load_track(self._track)
+        source = assemble(self._session(track).required_cells(), track.names)
+        name = line.strip()
+        text = source.text_of(name) if name else source.text
+        if text and source.cells:
+            display(views.code(f"Your `{name or track.module}`, from all your cells:", text))
+        else:
+            display(views.message(f"You have not saved any `{name or 'code'}` yet."))
+
+    @line_magic
+    @plainly
+    def hint(self, line: str) -> None:
+        """`%hint 11` offers the hints for task 11, one at a time."""
+        track, task, _ = read_task_line(line)
+        view = views.hints(track, task, offer_answer=True)
+        display(view if task.hints else views.message("This task has no hints: it is all yours."))
+
+    @line_magic
+    @plainly
+    def answer(self, line: str) -> None:
+        """`%answer 11` shows a model answer to task 11. It saves nothing."""
+        task = read_task_line(line).task
+        if task.answer:
+            heading = f"One way to do task {task.number}. Read it, then write yours from memory:"
+            display(views.code(heading, task.answer))
+        else:
+            display(views.message("This task has no model answer: it is all yours."))
+
+    @line_magic
+    @plainly
+    def progress(self, line: str) -> None:
+        """`%progress` shows how each task stands. `%progress snake` is for another track."""
+        track = load_track(line.strip().lower() or self._track)
+        display(views.progress(track, self._session(track).check()))
+
+
+def _show(session: Session, task: Task, verdict: Verdict) -> None:
+    counts = {Status.PASSED: 0, Status.NOT_STARTED: 1}
+    count = counts.get(verdict.status, len(task.hints))
+    hints = views.hints_html(session.track, task, count, True) if count and task.hints else ""
+    display(views.View(verdict.text(), verdict.html(hints)))
+
+
+def _show_fault(fault: Fault, headline: str) -> None:
+    text = "\n".join([headline, *fault_text(fault)])
+    display(views.View(text, card(fault.status, headline, fault_html(fault))))
+
+
+def _execute(node: ast.stmt, filename: str, namespace: dict[str, Any]) -> Any:
+    if isinstance(node, ast.Expr):
+        return eval(compile(ast.Expression(node.value), filename, "eval"), namespace)
+    return exec(compile(ast.Module([node], []), filename, "exec"), namespace)
+
+
+def _tasks(numbers: list[int]) -> str:
+    """Such as "tasks 1 to 4, 7"."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    texts = [f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs]
+    return f"task{'s' * (len(numbers) > 1)} {', '.join(texts)}"
+
+
+def _picture(simulator: Any) -> str | None:
+    try:
+        return anyone.board_html(simulator)
+    except Exception:  # A grid that is still half built has no picture.
+        return None
+
+
+def _caption(simulator: Any, printer: Any, cycle: bool) -> None:
+    printer.text("<your ParticleSimulator>")
+
+
+def install(shell: Any) -> None:
+    shell.register_magics(CourseMagics)

@@ -1,0 +1,92 @@
+"""A notebook kernel's view of one track: the saved answers, checked and loaded."""
+
+import ast
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import Any
+
+from sandlab.course.assembly import Origin, assemble
+from sandlab.course.cells import Cell, parts_written
+from sandlab.course.checking import limits
+from sandlab.course.checking.runner import ONLY_LOAD, Findings, check
+from sandlab.course.checking.steps import Result, statement_step
+from sandlab.course.program import Program, load_fault
+from sandlab.course.stand_ins import load_with_stand_ins
+from sandlab.course.tasks import Track
+from sandlab.course.verdicts import Fault, Verdict
+from sandlab.course.workspace import Workspace
+from sandlab.guard import guarded
+
+
+class Session:
+    def __init__(self, workspace: Workspace, track: Track, namespace: dict[str, Any]) -> None:
+        self.workspace = workspace
+        self.track = track
+        self.namespace = namespace
+        self.reached = 1  # parts that are missing from earlier tasks than this are borrowed
+        self.borrowed: list[int] = []
+        self.program: Program | None = None
+        self._findings = Findings()
+        self._loaded: tuple[Any, ...] = ()
+        self._given: dict[str, Any] = {}
+
+    def cells(self) -> list[Cell]:
+        return self.workspace.cells(self.track)
+
+    def saved(self, task: int, name: str = "") -> Cell | None:
+        return next((c for c in self.cells() if (c.task, c.name) == (task, name)), None)
+
+    def check(self, last: int | None = None) -> list[Verdict]:
+        return check(self.track, self.cells(), last, self._findings)
+
+    def required_cells(self) -> list[Cell]:
+        return [cell for cell in self.cells() if not self.track.task(cell.task).optional]
+
+    def load(self, reached: int) -> None:
+        """Put the saved answers into the notebook, if they are not there already."""
+        self.reached = max(self.reached, reached)
+        cells = self.cells()
+        if self._loaded != (self.reached, cells):
+            self._loaded = (self.reached, cells)
+            # The checking process goes first, and finds the statements that would hang the kernel.
+            self.check(ONLY_LOAD)
+            self.program = self._load(cells)
+        assert self.program is not None
+        self._give(self.program.space)
+
+    def _load(self, cells: Sequence[Cell]) -> Program:
+        def run(origin: Origin, execute: Callable[[], None]) -> Fault | None:
+            if known := self._findings.steps.get(statement_step(cells, origin)):
+                return Result.from_json(known).fault
+            try:
+                with guarded(limits.STATEMENT_SECONDS):
+                    execute()
+            except BaseException as error:
+                return load_fault(origin, error)
+            return None
+
+        source = assemble(self.required_cells(), self.track.names)
+        written = set().union(*map(parts_written, source.cells))
+        missing = {
+            part: task
+            for part, task in self.track.introduced.items()
+            if task < self.reached and part not in written
+        }
+        self.borrowed = sorted(set(missing.values()))
+        program = Program(self.track, self.track.module)
+        load_with_stand_ins(program, source, run, missing, self.reached - 1)
+        return program
+
+    def _give(self, space: dict[str, Any]) -> None:
+        names = {name: value for name, value in space.items() if not name.startswith("__")}
+        for name, module in self.track.tools.items():
+            names.setdefault(name, getattr(import_module(module), name))
+        for name in self._given.keys() - names.keys():
+            if self.namespace.get(name) is self._given[name]:
+                del self.namespace[name]
+        self.namespace.update(names)
+        self._given = names
+
+    def trial_code(self, cell: Cell) -> list[ast.stmt]:
+        """The statements of a saved cell that are not part of the program."""
+        return assemble(self.cells(), self.track.names).trial_code.get(cell, [])

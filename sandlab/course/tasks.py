@@ -1,0 +1,117 @@
+"""Tracks and their tasks, as the TOML files under `tracks/` describe them."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from sandlab.course.cells import Cell, parts_written
+
+TRACKS = Path(__file__).parent / "tracks"
+MAIN_TRACK = "sand"
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A known way to go wrong. Each edit turns the model answer into a program that makes it."""
+
+    says: str
+    edits: list[list[str]]  # each is: old text, new text, and so on
+    part: str
+
+
+@dataclass(frozen=True)
+class Task:
+    number: int
+    title: str
+    notebook: str
+    parts: list[str] = field(default_factory=list)  # the names it is checked on, in order
+    starter: str = ""
+    starters: dict[str, str] = field(default_factory=dict)  # of an optional task's named cells
+    answer: str = ""
+    hints: list[str] = field(default_factory=list)
+    mistakes: list[Mistake] = field(default_factory=list)
+    optional: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    name: str
+    title: str
+    model: list[str]  # sandlab's finished modules, which earn a learner nothing
+    tools: dict[str, str]  # what the notebooks get besides the learner's names, and from where
+    tasks: list[Task]
+
+    @property
+    def module(self) -> str:
+        return f"my_{self.name}"
+
+    @cached_property
+    def required(self) -> list[Task]:
+        return [task for task in self.tasks if not task.optional]
+
+    @cached_property
+    def introduced(self) -> dict[str, int]:
+        """Each part, such as "Particle.fall", and the first task that has it."""
+        firsts: dict[str, int] = {}
+        for task in self.required:
+            for part in task.parts:
+                firsts.setdefault(part, task.number)
+        return firsts
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The top-level names of the assignment."""
+        return frozenset(part.partition(".")[0] for part in self.introduced)
+
+    def task(self, number: int) -> Task:
+        for task in self.tasks:
+            if task.number == number:
+                return task
+        raise ValueError(f"The {self.name} track has tasks 1 to {len(self.tasks)}, not {number}.")
+
+    def label(self, number: int) -> str:
+        """What follows `%%task`."""
+        return str(number) if self.name == MAIN_TRACK else f"{self.name} {number}"
+
+    def cell_text(self, number: int, code: str) -> str:
+        return f"%%task {self.label(number)}\n{code.rstrip()}"
+
+    def written_in(self, task: Task) -> list[str]:
+        """The parts that a task writes or rewrites. It may be checked through others as well."""
+        written = parts_written(self.model_cells(task.number)[-1])
+        return [part for part in task.parts if part in written]
+
+    def revised_by(self, task: Task) -> list[str]:
+        return [part for part in self.written_in(task) if self.introduced[part] < task.number]
+
+    def model_cells(self, last: int | None = None) -> list[Cell]:
+        return [
+            Cell(task.number, self.cell_text(task.number, task.answer), ours=True)
+            for task in self.required
+            if last is None or task.number <= last
+        ]
+
+
+def track_names() -> list[str]:
+    names = sorted(path.parent.name for path in TRACKS.glob("*/track.toml"))
+    return sorted(names, key=lambda name: name != MAIN_TRACK)
+
+
+@cache
+def load_track(name: str) -> Track:
+    if name not in track_names():
+        raise ValueError(f"There is no track {name!r}. The tracks are {', '.join(track_names())}.")
+    files = {
+        path.stem: tomllib.loads(path.read_text(encoding="utf-8"))
+        for path in (TRACKS / name).glob("*.toml")
+    }
+    about = files.pop("track")
+    tasks = [_task(entry, file["notebook"]) for file in files.values() for entry in file["task"]]
+    return Track(name=name, tasks=sorted(tasks, key=lambda task: task.number), **about)
+
+
+def _task(entry: dict[str, Any], notebook: str) -> Task:
+    mistakes = [Mistake(**{"part": entry["parts"][0], **one}) for one in entry.pop("mistake", [])]
+    return Task(notebook=notebook, mistakes=mistakes, **entry)

@@ -1,0 +1,112 @@
+"""Replaying a function once for each way its dice can fall."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from sandlab.odds.dice import Table, seeded
+from sandlab.odds.rolls import UnseenDice, settled
+from sandlab.odds.sampling import could_be
+
+T = TypeVar("T")
+H = TypeVar("H", bound=Hashable)
+
+MOST_BRANCHES = 100_000
+MOST_QUESTIONS = 300  # in one run; a loop that retries until it is lucky has no last one
+CONFIRMING_RUNS = 300
+
+
+class TooManyBranches(ValueError):
+    pass
+
+
+class _TooDeep(BaseException):
+    pass
+
+
+class _Path:
+    """The answers that one run got, and that the next will repeat up to its last turning."""
+
+    def __init__(self) -> None:
+        self.steps: list[tuple[int, int, bool]] = []
+        self.asked = 0
+
+    def decide(self, part: int, whole: int) -> bool:
+        if self.asked == len(self.steps):
+            if self.asked == MOST_QUESTIONS:
+                raise _TooDeep
+            self.steps.append((part, whole, True))
+        known_part, known_whole, answer = self.steps[self.asked]
+        if (known_part, known_whole) != (part, whole):
+            raise UnseenDice("the same rolls lead to different results")
+        self.asked += 1
+        return answer
+
+    def chance(self) -> Fraction:
+        if self.asked != len(self.steps):
+            raise UnseenDice("the same rolls lead to different results")
+        top = bottom = 1
+        for part, whole, answer in self.steps:
+            top *= part if answer else whole - part
+            bottom *= whole
+        return Fraction(top, bottom)
+
+    def turn(self) -> bool:
+        """Move on to the next branch, if there is one."""
+        self.asked = 0
+        while self.steps:
+            part, whole, answer = self.steps.pop()
+            if answer:
+                self.steps.append((part, whole, False))
+                return True
+        return False
+
+
+def branches(run: Callable[[], T], table: Table, most: int) -> list[tuple[T, Fraction]]:
+    """What `run` returns on each branch of its dice, with the branch's odds."""
+    path = _Path()
+    found: list[tuple[T, Fraction]] = []
+    with table.loaded(path.decide):
+        while len(found) < most:
+            try:
+                found.append((run(), path.chance()))
+            except _TooDeep:
+                raise TooManyBranches(f"One run rolls over {MOST_QUESTIONS} dice.") from None
+            if not path.turn():
+                return found
+    raise TooManyBranches(f"The dice can fall in more than {most:,} ways.")
+
+
+def summed(results: Iterable[tuple[H, Fraction]]) -> dict[H, Fraction]:
+    totals: dict[H, Fraction] = {}
+    for result, chance in results:
+        totals[result] = totals[result] + chance if result in totals else chance
+    return totals
+
+
+def odds(function: Callable[..., Any], *arguments: Any) -> dict[Any, Fraction]:
+    """Everything that `function(*arguments)` can return, with its exact odds.
+
+    The function is called many times, so it must not depend on its earlier calls. A list that it
+    returns counts as a tuple. Raises TooManyBranches past 100,000 branches, and ValueError if
+    its chance does not come from the `random` module's own functions.
+    """
+
+    def run() -> Hashable:
+        return _frozen(settled(function(*arguments)))
+
+    with seeded(0):
+        try:
+            exact = summed(branches(run, Table(function), MOST_BRANCHES))
+            if not could_be(Counter(run() for _ in range(CONFIRMING_RUNS)), exact):
+                raise UnseenDice("its chance does not come from the random module's functions")
+        except UnseenDice as reason:
+            raise ValueError(f"Cannot work out exact odds: {reason}.") from None
+    return exact
+
+
+def _frozen(result: Any) -> Hashable:
+    if isinstance(result, list) or type(result) is tuple:
+        return tuple(map(_frozen, result))
+    return frozenset(result) if isinstance(result, set) else result

@@ -1,0 +1,143 @@
+"""An ipycanvas canvas that is drawn on in batches, and knows when the browser is behind."""
+
+import io
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from ipycanvas import Canvas
+from ipycanvas.canvas import _CanvasManager
+from ipywidgets import Layout
+from numpy.typing import NDArray
+from PIL import Image
+
+Pixels = NDArray[np.uint32]  # [x][y], each 0xRRGGBB, with (0, 0) at the bottom left
+
+# Asking for a receipt after every frame would cost two fifths of the frames.
+FRAMES_A_RECEIPT = 4
+RECTANGLES_A_RECEIPT = 30_000
+MOST_RECEIPTS_OWED = 2
+RECEIPT_LOST_SECONDS = 3
+
+HIGHEST = 450
+WIDEST = 600
+RARE_COLOR = 40
+
+
+class Surface:
+    def __init__(self, width: int, height: int) -> None:
+        # A queue of its own, so that nothing done to another canvas can stall this one.
+        self._queue = _CanvasManager(caching=True)
+        self.canvas = Canvas(width=width, height=height, _canvas_manager=self._queue)
+        self.canvas.add_class("sandlab-canvas")
+        # The browser sends this one pixel back whenever it changes. That is the receipt.
+        self._receipt = Canvas(width=1, height=1, sync_image_data=True, _canvas_manager=self._queue)
+        self._asked = self._received = 0
+        self._asked_at = 0.0
+        self._load = 0.0
+
+    def fit(self, shown_width: float) -> None:
+        """Scale with CSS, but never past the screen."""
+        ratio = self.canvas.width / self.canvas.height
+        widest = f"min(100%, {70 * ratio:.3f}vh)"
+        self.canvas.layout = Layout(width=f"{shown_width:g}px", max_width=widest, height="auto")
+
+    def on_receipt(self, callback: Callable[[], None]) -> None:
+        def read(change: dict[str, bytes]) -> None:
+            red, _, _, opacity = Image.open(io.BytesIO(change["new"])).convert("RGBA").tobytes()
+            if opacity:
+                self._received = self._asked - (self._asked - red) % 256
+                callback()
+
+        self._receipt.observe(read, "image_data")
+
+    @property
+    def is_behind(self) -> bool:
+        """Also true when the tab has been closed."""
+        return self._asked - self._received >= MOST_RECEIPTS_OWED
+
+    def start_afresh(self) -> None:
+        """A browser has just opened the canvas, and knows nothing of earlier frames."""
+        self._received = self._asked
+
+    def receipts_are_lost(self) -> bool:
+        return self.is_behind and time.monotonic() - self._asked_at > RECEIPT_LOST_SECONDS
+
+    @contextmanager
+    def frame(self, rectangles: int = 0) -> Iterator[Canvas]:
+        """All that is drawn in the block goes out as one message."""
+        # A reloaded page has forgotten which canvas is current, and would die on the first command.
+        self._queue._current_canvas = None
+        try:
+            yield self.canvas
+            self._load += 1 / FRAMES_A_RECEIPT + rectangles / RECTANGLES_A_RECEIPT
+            if self._load >= 1:
+                self._load = 0
+                self._asked += 1
+                self._asked_at = time.monotonic()
+                self._receipt.fill_style = f"#{self._asked % 256:02x}0000"
+                self._receipt.fill_rect(0, 0, 1, 1)
+        finally:
+            self._queue.flush()
+
+
+class PixelSurface(Surface):
+    """One canvas pixel a cell. It sends changes, never images, which ipycanvas leaks."""
+
+    def __init__(self, width: int, height: int) -> None:
+        super().__init__(width, height)
+        self.canvas.add_class("sandlab-pixels")
+        self.resize(width, height)
+
+    def resize(self, width: int, height: int) -> None:
+        self.canvas.width, self.canvas.height = width, height
+        self._shown: Pixels | None = None
+        scale = min(WIDEST / width, HIGHEST / height, 60)
+        self.fit(width * (int(scale) if scale >= 2 else max(scale, 1)))
+
+    def start_afresh(self) -> None:
+        super().start_afresh()
+        self._shown = None
+
+    def show(self, pixels: Pixels) -> None:
+        height = pixels.shape[1]
+        flat = pixels.ravel()
+        is_first = self._shown is None
+        changed = np.flatnonzero(flat if self._shown is None else flat != self._shown)
+        self._shown = flat.copy()
+
+        # Join the changed cells of one color that stand on top of each other.
+        colors = flat[changed]
+        starts = np.ones(len(changed), dtype=bool)
+        starts[1:] = (np.diff(changed) != 1) | (colors[1:] != colors[:-1])
+        first = np.flatnonzero(starts | (changed % height == 0))
+        lengths = np.diff(first, append=len(changed))
+        xs, ys = np.divmod(changed[first], height)
+        rectangles = np.stack([xs, height - ys - lengths, lengths]).astype(np.uint16)
+
+        with self.frame(len(first)) as canvas:
+            if is_first:
+                canvas.fill_style = "#000000"
+                canvas.fill_rect(0, 0, *pixels.shape)
+            _fill(canvas, rectangles, colors[first])
+
+
+def _fill(canvas: Canvas, rectangles: NDArray[np.uint16], colors: Pixels) -> None:
+    """One command for each common color, and one for all the rare ones together."""
+    kinds, counts = np.unique(colors, return_counts=True)
+    rare = np.ones(len(colors), dtype=bool)
+    for color in kinds[counts > max(RARE_COLOR, len(colors) // 200)]:
+        chosen = colors == color
+        rare &= ~chosen
+        xs, ys, heights = rectangles[:, chosen]
+        canvas.fill_style = f"#{color:06x}"
+        canvas.fill_rects(xs, ys, 1, heights)
+    if rare.any():
+        order = np.flatnonzero(rare)[np.argsort(colors[rare])]
+        xs, ys, heights = rectangles[:, order]
+        canvas.fill_styled_rects(xs, ys, 1, heights, as_rgb(colors[order]))
+
+
+def as_rgb(pixels: Pixels) -> NDArray[np.uint8]:
+    return np.stack([pixels >> 16, pixels >> 8, pixels], axis=-1).astype(np.uint8)

@@ -1,0 +1,59 @@
+"""Learners' programs for the tests, made by editing a right one, and ways to check them."""
+
+import ast
+import json
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from sandlab.course.cells import WHOLE_FILE, Cell
+from sandlab.course.checking.catalogue import edited
+from sandlab.course.checking.runner import check
+from sandlab.course.tasks import load_track
+
+DATA = Path(__file__).parent / "data"
+ROOT = Path(__file__).parent.parent
+LEARNER = (DATA / "learner.py").read_text()
+CONFORMANCE = json.loads((DATA / "outcomes.json").read_text())
+SAND = load_track("sand")
+
+
+def learner(*edit):
+    return edited(LEARNER, edit)
+
+
+def without(text, *methods):
+    tree = ast.parse(text)
+    for node in tree.body:
+        if isinstance(node, ast.ClassDef):
+            node.body = [m for m in node.body if getattr(m, "name", "") not in methods]
+    return ast.unparse(tree)
+
+
+def load(text):
+    module = sys.modules["a_learner"] = ModuleType("a_learner")
+    exec(compile(text, "a_learner.py", "exec"), vars(module))
+    return module
+
+
+def answers(track=SAND, edits=None, leave_out=()):
+    """The model answers as a learner's own cells. `edits` maps a task to an edit of its cell."""
+    return [
+        Cell(cell.task, edited(cell.text, (edits or {}).get(cell.task, ())))
+        for cell in track.model_cells()
+        if cell.task not in leave_out
+    ]
+
+
+def check_file(text, track=SAND, last=None):
+    return check_cells([Cell(WHOLE_FILE, text, "mine.py")], track, last)
+
+
+def check_cells(cells, track=SAND, last=None, findings=None):
+    return {verdict.task: verdict for verdict in check(track, cells, last, findings)}
+
+
+def not_passed(verdicts):
+    return {
+        task: verdict.status for task, verdict in verdicts.items() if verdict.status != "passed"
+    }
