@@ -1,9 +1,12 @@
 import random
+import sys
 
 import pytest
 from hypothesis import settings
+from IPython.core.interactiveshell import InteractiveShell
 
 from sandlab.course import workspace
+from tests.notebook import Kernel
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -20,3 +23,12 @@ def folder(tmp_path, monkeypatch):
     workspace.init(tmp_path / "course")
     monkeypatch.chdir(tmp_path / "course")
     return tmp_path / "course"
+
+
+@pytest.fixture
+def kernel(folder):
+    """Call it to start, or restart, a kernel in the workspace."""
+    main, hook = sys.modules["__main__"], sys.excepthook
+    yield Kernel
+    InteractiveShell.clear_instance()
+    sys.modules["__main__"], sys.excepthook = main, hook

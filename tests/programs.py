@@ -6,16 +6,20 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
+import pytest
+
 from sandlab.course.cells import WHOLE_FILE, Cell
 from sandlab.course.checking.catalogue import edited
 from sandlab.course.checking.runner import check
-from sandlab.course.tasks import load_track
+from sandlab.course.tasks import load_track, track_names
 
 DATA = Path(__file__).parent / "data"
 ROOT = Path(__file__).parent.parent
 LEARNER = (DATA / "learner.py").read_text()
 CONFORMANCE = json.loads((DATA / "outcomes.json").read_text())
 SAND = load_track("sand")
+TRACKS = [load_track(name) for name in track_names()]
+every_track = pytest.mark.parametrize("track", TRACKS, ids=lambda track: track.name)
 
 
 def learner(*edit):

@@ -52,7 +52,7 @@ WRONG = [
     ((BURN_ROLL, "random.random() < 0.41"), 19, "41%"),
     (("def move_into", "def moveInto", ".move_into", ".moveInto"), 4, "Did you mean `move_into`?"),
     (("self.move_into(side)", "self.moveInto(side)"), 16, "Did you mean `move_into`?"),
-    (("self.flow(", "self.flwo("), 16, "line 93, in action"),
+    (("self.flow(", "self.flwo("), 16, "line 94, in action"),
     (("if self.valid_index(x, y):\n", "if True:\n"), 9, "far side"),
     (("return (255, 255, 0)", "return None"), 3, "None"),
     (("self.flavor, self.lifespan = ParticleFlavor.EMPTY, -1", "self.flavor, self.lifespan = '<b>', [1]"), 4, "not a ParticleFlavor"),

@@ -29,7 +29,7 @@ def test_misbehaving_costs_only_its_own_task(code, status, words):
 def test_a_hang_in_action_is_met_once():
     verdicts = check_file(learner("self.fall(neighbors)", "while True: pass"))
     assert not_passed(verdicts) == {15: "timed_out"}
-    assert "line 91, in action" in verdicts[15].message
+    assert "line 92, in action" in verdicts[15].message
 
 
 @pytest.mark.parametrize("line", ["import os; os._exit(1)", "input()", "import nothing_like_it"])

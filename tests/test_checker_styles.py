@@ -17,7 +17,7 @@ EXACT = {
     "choice and choices": (
         *(BURN_ROLL, "random.choices([True, False], weights=[2, 3])[0]"),
         *("random.randint(0, 2)", "random.choice([2, 0, 1])"),
-        *("random.randint(1, 10)", "int(random.random() * 10) + 1"),
+        *("random.randint(1, 10)", "random.choice(range(1, 11))"),
     ),
     "is, slots, one wall, skipping, prints": (
         *("flavor == Par", "flavor is Par"),
@@ -40,6 +40,7 @@ SAMPLED = {
     "NumPy": ("import random", "import random\nimport numpy as np", BURN_ROLL, "np.random.rand() < 0.4"),
     "secrets": ("import random", "import random, secrets", "random.randint(0, 2)", "secrets.randbelow(3)"),
     "too many branches": (*UP_FRONT, BURN_ROLL, "rolls[way] < 40", "ROLL", "int(random.random() * 100)"),
+    "int of a float": ("random.randint(1, 10)", "int(random.random() * 10) + 1"),
     "retrying": ("        if way == 0:", "        while random.random() < 0.1: pass\n        if way == 0:"),
 }  # fmt: skip
 

@@ -6,11 +6,8 @@ from sandlab.course.cells import Cell
 from sandlab.course.checking.catalogue import wrong_cells
 from sandlab.course.checking.examiner import Examiner
 from sandlab.course.checking.steps import Steps
-from sandlab.course.tasks import load_track, track_names
-from tests.programs import answers, check_cells, not_passed
+from tests.programs import TRACKS, answers, check_cells, every_track, not_passed
 
-TRACKS = [load_track(name) for name in track_names()]
-every_track = pytest.mark.parametrize("track", TRACKS, ids=lambda track: track.name)
 _known = {}
 
 

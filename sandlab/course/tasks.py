@@ -30,6 +30,7 @@ class Task:
     starter: str = ""
     starters: dict[str, str] = field(default_factory=dict)  # of an optional task's named cells
     answer: str = ""
+    answers: dict[str, str] = field(default_factory=dict)
     hints: list[str] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
     optional: bool = False

@@ -1,8 +1,8 @@
 """What the notebook magics show: progress, hints and code."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from html import escape
-from typing import Any, NamedTuple
 
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -12,12 +12,16 @@ from sandlab.course.tasks import Task, Track
 from sandlab.course.verdicts import LOOKS, Status, Verdict, paragraph, tally
 
 
-class View(NamedTuple):
+@dataclass
+class View:
     text: str
     html: str
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
-        return {"text/plain": self.text, "text/html": self.html}
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
 
 
 def message(text: str) -> View:

@@ -41,6 +41,7 @@ def with_advice(finding: Finding, trial: Trial, function: Any, cells: Sequence[C
 def _known(finding: Finding, trial: Trial) -> str:
     setting = trial.setting
     track = setting.track
+    matches: list[tuple[int, str]] = []
     # A revision can repeat an earlier task's mistake, so those count too, latest first.
     for task in reversed([task for task in track.required if task.number <= setting.task]):
         for mistake in (m for m in task.mistakes if m.part == setting.part):
@@ -50,8 +51,9 @@ def _known(finding: Finding, trial: Trial) -> str:
                 then = setting._replace(task=task.number)
                 known = Trial(then, wrong, model_program(track, task.number), trial.beat).run()
                 if known and _alike(finding, known):
-                    return mistake.says
-    return ""
+                    pairs = zip(finding.footprint, known.footprint, strict=False)
+                    matches.append((sum(mine != its for mine, its in pairs), mistake.says))
+    return min(matches, key=lambda match: match[0])[1] if matches else ""
 
 
 def _alike(finding: Finding, known: Finding) -> bool:

@@ -25,7 +25,6 @@ class Loader:
         self.whole = any(cell.task == WHOLE_FILE for cell in cells)
         self._steps = steps
         self._sources: dict[int, Source] = {}
-        self._proven: set[Origin] = set()
         self._slow_trials: set[Origin] = set()
 
     def source(self, task: int) -> Source:
@@ -56,8 +55,6 @@ class Loader:
     def run(self, origin: Origin, execute: Callable[[], None]) -> Fault | None:
         if origin in self._slow_trials:
             return None
-        if origin in self._proven:
-            return self._attempt(origin, execute)
         name = statement_step(self.cells, origin)
         if name in self._steps.known:
             return self._steps.known[name].fault
@@ -66,9 +63,7 @@ class Loader:
             fault = self._attempt(origin, execute)
         if fault and fault.stops_work:
             self._steps.record(name, Result(fault))
-            return fault
-        self._proven.add(origin)
-        if time.monotonic() - started > SLOW_SECONDS and origin[1] in self._trial_lines:
+        elif time.monotonic() - started > SLOW_SECONDS and origin[1] in self._trial_lines:
             self._slow_trials.add(origin)
         return fault
 
@@ -79,7 +74,9 @@ class Loader:
         except fair_play.UsedModel:
             return Fault(Status.FAILED, found=fair_play.BORROWED)
         except BaseException as error:
-            return load_fault(origin, error)._replace(stops_work=is_dangerous(error))
+            return load_fault(origin, limits.real_cause(error))._replace(
+                stops_work=is_dangerous(error)
+            )
         return None
 
     @cached_property

@@ -20,13 +20,14 @@ import psutil
 import sandlab
 from sandlab.course.cells import Cell
 from sandlab.course.checking import limits
+from sandlab.course.checking.steps import Result
 from sandlab.course.tasks import Track
 from sandlab.course.verdicts import Fault, Status, Verdict, crash_fault, our_fault
 from sandlab.guard import TookTooLong
 
 ONLY_LOAD = 0  # as `last`: check no task, only find the statements that are unsafe to run
 POLL_SECONDS = 0.02
-MOST_RESTARTS = 40
+MOST_RESTARTS = 60
 STARTING_SECONDS = 60
 START = (
     "import sys; sys.path.append(sys.argv.pop()); "
@@ -66,7 +67,11 @@ def check(
             if kind == "begin":
                 step = values[0]
             elif kind == "end":
-                findings.steps[values[0]] = values[1]
+                step, result = values
+                findings.steps[step] = result
+                fault = Result.from_json(result).fault
+                if fault and fault.stops_work:
+                    break  # Who knows what state that left the process in.
             elif kind == "verdicts":
                 return [Verdict.from_json(verdict) for verdict in values[0]]
             elif kind == "broke":
@@ -76,9 +81,9 @@ def check(
                 findings.steps[step] = [values[0]._replace(stops_work=True)]
         if step is None:
             break
-    fault = our_fault(trouble)
+    ours = our_fault(trouble)
     tasks = [task for task in track.required if last is None or task.number <= last]
-    return [Verdict(task.number, task.title, fault.status, fault) for task in tasks]
+    return [Verdict(task.number, task.title, ours.status, ours) for task in tasks]
 
 
 def _messages(request: dict[str, Any]) -> Iterator[list[Any]]:

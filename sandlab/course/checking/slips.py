@@ -69,7 +69,9 @@ def missing_return(suspect: Suspect) -> Iterator[str]:
     yours = suspect.finding.yours
     returns = any(node.value for node in suspect.nodes(ast.Return))
     got_none = "None" in yours.odds if yours else "NoneType" in str(suspect.finding.error)
-    if got_none and not returns:
+    case = suspect.finding.case
+    asked_for = case and f".{suspect.function.name}(" in case.code.rpartition("\n")[2]
+    if asked_for and got_none and not returns:
         yield (
             f"`{suspect.function.name}` has no `return`, so it gives back `None`. "
             "Working a value out, or printing it, does not hand it back."

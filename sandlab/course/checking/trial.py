@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from fractions import Fraction
 from importlib import import_module
+from itertools import islice
 from typing import Any, NamedTuple
 
-from sandlab.course.checking import explain, fair_play
+from sandlab.course.checking import explain, fair_play, limits
 from sandlab.course.checking.cases import Case, Snippet
 from sandlab.course.checking.measure import Measured, Meter, TooSlow
 from sandlab.course.program import Program, is_dangerous
@@ -18,6 +19,7 @@ from sandlab.odds.dice import Table
 
 ONE_POINT = Fraction(1, 100)
 SHRINKING_SECONDS = 3
+FOOTPRINT = 30
 
 
 class Setting(NamedTuple):
@@ -40,6 +42,7 @@ class Finding(NamedTuple):
     yours: Measured | None = None
     error: BaseException | None = None
     only_the_odds: bool = False
+    footprint: tuple[bool, ...] = ()  # which of the next few cases fail too
 
 
 class Wrong(BaseException):
@@ -77,6 +80,7 @@ class Trial:
             else:
                 self.compare([Snippet(part)])
         except Wrong as wrong:
+            self.notes.clear()  # One problem at a time.
             return wrong.finding
         finally:
             if self._meter.why_sampled:
@@ -108,10 +112,20 @@ class Trial:
         If the code is known to be faulty, a case that also fails without the method `new` is
         the earlier task's fault, and is passed over.
         """
-        for case in cases:
-            finding = self._judge(case, slack)
-            if finding and not self._is_an_old_fault(finding, slack, new):
-                raise Wrong(self._shrunk(finding, slack))
+        judged = (self._judge(case, slack) for case in cases)
+        findings = (None if f and self._is_an_old_fault(f, slack, new) else f for f in judged)
+        first = next(filter(None, findings), None)
+        if first is None:
+            return
+        following: list[Finding | None] = [first]
+        for finding in () if first.fault.stops_work else islice(findings, FOOTPRINT):
+            if finding and finding.fault.stops_work:
+                break
+            following.append(finding)
+        # Something that should never happen is easier to understand than odds that are off.
+        plainest = next((f for f in following if f and not f.only_the_odds), first)
+        footprint = tuple(finding is not None for finding in following)
+        raise Wrong(self._shrunk(plainest, slack)._replace(footprint=footprint))
 
     def _is_an_old_fault(self, finding: Finding, slack: Fraction, new: str) -> bool:
         if not (new and self.setting.inherited and finding.case) or finding.fault.stops_work:
@@ -149,6 +163,7 @@ class Trial:
     def _crash(self, case: Case, error: BaseException) -> Finding:
         if isinstance(error, fair_play.UsedModel):
             return Finding(Fault(Status.FAILED, found=fair_play.BORROWED))
+        error = limits.real_cause(error)
         fault = crash_fault(error)._replace(
             tried=case.tried, code=case.code, figures=case.figures(), stops_work=is_dangerous(error)
         )

@@ -1,0 +1,66 @@
+"""The checker's speed beside 10,000 sampled ticks, and whether its verdicts ever vary.
+
+Usage: python -m benchmarks.checker [--repeats 100]
+"""
+
+import argparse
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from sandlab.course.checking.runner import Findings
+from tests.programs import LEARNER, answers, check_cells, check_file, learner, load
+
+PROGRAMS = {
+    "right": LEARNER,
+    "41% for 40%": learner("< 0.4", "< 0.41"),
+    "a Random() of its own, 50% for 40%": learner(
+        "import random", "import random as r\nrandom = r.Random()", "< 0.4", "< 0.5"
+    ),
+}
+
+
+def timed(work) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def sample() -> None:
+    simulator = load(LEARNER).ParticleSimulator
+    for _ in range(10_000):
+        sim = simulator.from_board_string("s...s\ns.w..\nbbbbb")
+        sim.tick()
+        str(sim)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--repeats", type=int, default=0)
+    repeats = parser.parse_args().repeats
+    baseline = timed(sample)
+    # As in a notebook: the kernel remembers what it found for the earlier tasks.
+    cells, findings = answers(), Findings()
+    each = {
+        cell.task: timed(lambda task=cell.task: check_cells(cells, last=task, findings=findings))
+        for cell in cells
+    }
+    slowest = max(each, key=each.get)
+    times = {
+        "10,000 sampled ticks": baseline,
+        f"one task, the slowest ({slowest})": each[slowest],
+        "all tasks, a workspace": timed(lambda: check_cells(cells)),
+        **{
+            f"all tasks, one file, {n}": timed(lambda t=t: check_file(t))
+            for n, t in PROGRAMS.items()
+        },
+    }
+    for name, seconds in times.items():
+        print(f"{name}: {seconds:.2f} s ({seconds / baseline:.1f} x)")
+    for name, text in PROGRAMS.items() if repeats else ():
+        with ThreadPoolExecutor(2) as pool:
+            verdicts = set(map(repr, pool.map(check_file, [text] * repeats)))
+        print(f"{name}: {len(verdicts)} distinct verdict(s) in {repeats} runs")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,20 @@
+"""A notebook's kernel, in this process."""
+
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from traitlets.config import Config
+
+
+class Kernel:
+    def __init__(self):
+        InteractiveShell.clear_instance()
+        self.shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+        self.shell.display_formatter.active_types = ["text/plain", "text/html"]
+        self.shell.run_line_magic("load_ext", "sandlab")
+
+    def run(self, source):
+        """All that the cell shows, as text."""
+        with capture_output() as shown:
+            self.shell.run_cell(source)
+        self.html = "".join(output.data.get("text/html", "") for output in shown.outputs)
+        return shown.stdout + shown.stderr + "\n".join(o.data["text/plain"] for o in shown.outputs)
