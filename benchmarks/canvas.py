@@ -19,6 +19,8 @@ frames = np.random.default_rng(0).choice(colors, (16, 150, 150))
 
 class Ours(Sandbox):
     shown = 0
+    def _interval(self):
+        return 0
     def _advance(self):
         self.shown += 1
         self._screen.show(frames[self.shown % 16])
@@ -66,7 +68,6 @@ def main() -> None:
                 print(f"click to pixel, {world}, {state}: median {statistics.median(times):.0f} ms")
                 widget.press("Play" if state == "paused" else "Pause")
                 time.sleep(3)
-            print(f"    {frames_a_second(widget, 3):.0f} frames a second")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from sandlab.particle import Particle
 from sandlab.simulator import ParticleSimulator
 
 if TYPE_CHECKING:
+    from sandlab.fast.simulator import FastSimulator
     from sandlab.odds import outcomes
     from sandlab.widgets.sandbox import Sandbox
 
@@ -26,6 +27,7 @@ __all__ = [
     "LIFESPANS",
     "PLANT_LIFESPAN",
     "Direction",
+    "FastSimulator",
     "Particle",
     "ParticleFlavor",
     "ParticleSimulator",
@@ -35,6 +37,7 @@ __all__ = [
 
 # Loaded on first use, so that `import sandlab` needs neither Jupyter nor NumPy.
 _LATE = {
+    "FastSimulator": "sandlab.fast.simulator",
     "Sandbox": "sandlab.widgets.sandbox",
     "outcomes": "sandlab.odds",
 }

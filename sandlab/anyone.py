@@ -27,6 +27,11 @@ def require_simulator(simulator: Any) -> None:
             )
 
 
+def unwrapped(simulator: Any) -> Any:
+    """The simulator inside a FastSimulator, or else this one."""
+    return getattr(simulator, "__wrapped__", simulator)
+
+
 def flavor_name(flavor: Any) -> str:
     return flavor.name if isinstance(flavor, Enum) else repr(flavor)
 
@@ -41,7 +46,7 @@ def functions_of(cls: type) -> Iterator[FunctionType]:
 
 def look_up(simulator: Any, name: str) -> Any:
     """A constant of the simulator's program, from its classes or their modules; else None."""
-    for cls in (type(simulator), type(simulator.particles[0][0])):
+    for cls in (type(unwrapped(simulator)), type(simulator.particles[0][0])):
         if hasattr(cls, name):
             return getattr(cls, name)
         for function in functions_of(cls):

@@ -33,6 +33,10 @@ CAUSES: dict[type[BaseException], str] = {
 }
 
 
+class Complaint(ValueError):
+    """Something to tell the learner that is no crash."""
+
+
 class Crash(NamedTuple):
     cause: str
     place: str = ""  # such as "task 11, line 4, in fall"

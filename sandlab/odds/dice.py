@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, MutableSequence, Seque
 from contextlib import contextmanager
 from fractions import Fraction
 from itertools import pairwise
+from pathlib import Path
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -17,6 +18,7 @@ from sandlab.odds.rolls import Decide, Roll, Spin, UnseenDice, exactly, settled
 REAL = {name: getattr(random, name) for name in random.__all__ if name.islower()}
 _REAL_NAMES = {id(function): name for name, function in REAL.items()}
 _LIBRARIES = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+_SANDLAB = str(Path(__file__).parent.parent / "_")[:-1]
 _LONGEST_GROUPED = 1000
 
 # Lets the real functions raise their own errors without moving the shared generator on.
@@ -129,10 +131,10 @@ def _places_of_dice(roots: Iterable[Any]) -> list[Place]:
             waiting += [thing.__func__, type(thing.__self__)]
         elif isinstance(thing, type):
             waiting += functions_of(thing)
-        elif isinstance(thing, FunctionType) and not _in_library(thing.__code__.co_filename):
+        elif isinstance(thing, FunctionType) and not is_library(thing.__code__.co_filename):
             waiting.append(thing.__globals__)
         elif isinstance(thing, ModuleType) and thing.__name__ not in sys.builtin_module_names:
-            if not _in_library(vars(thing).get("__file__") or ""):
+            if not is_library(vars(thing).get("__file__") or ""):
                 waiting.append(vars(thing))
         elif type(thing) is dict and "__name__" in thing:
             if names := {n: _REAL_NAMES[id(v)] for n, v in thing.items() if is_real_die(v)}:
@@ -143,8 +145,9 @@ def _places_of_dice(roots: Iterable[Any]) -> list[Place]:
     return places
 
 
-def _in_library(filename: str) -> bool:
-    return filename.startswith(_LIBRARIES)
+def is_library(filename: str) -> bool:
+    """Is this file part of Python or of an installed package, other than sandlab?"""
+    return filename.startswith(_LIBRARIES) and not filename.startswith(_SANDLAB)
 
 
 class Table:

@@ -57,6 +57,7 @@ class Outcomes(dict[str, Fraction]):
 
 def outcomes(sim: Any, ticks: int = 1) -> Outcomes:
     """Each board that `sim` can show after `ticks` ticks. It changes neither `sim` nor `random`."""
+    sim = anyone.unwrapped(sim)
     anyone.require_simulator(sim)
     checked_size("ticks", ticks, MOST_TICKS, least=0)
     cells = sim.width * sim.height

@@ -1,9 +1,11 @@
 """What every live widget shares: the play loop, the keyboard, and calling a learner's code."""
 
 import asyncio
+import math
 import time
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
 from pathlib import Path
 from typing import Any, ClassVar
@@ -22,10 +24,6 @@ SHOWN_PRINTS = 4
 # The kernel reads clicks and keys between frames, so even a slow world must rest.
 LEAST_REST = 0.002
 REST_SHARE = 0.1
-
-
-class Complaint(Exception):
-    """Something to tell the learner that is no crash."""
 
 
 def styled(widget: Any, *names: str) -> Any:
@@ -48,6 +46,7 @@ class Live(VBox):
         self._surface = surface
         self._playing = False
         self._stale = False
+        self._is_attempting = self._is_setting = False
         self._due = 0.0
         self._timer: asyncio.TimerHandle | None = None
         self._call_seconds = CALL_SECONDS
@@ -123,14 +122,24 @@ class Live(VBox):
         return button
 
     def _watch(self, control: Any, action: Callable[[Any], None]) -> Any:
-        """Call `action` with each new value, and hand the keys back to the canvas."""
+        """Call `action` with each value that the user picks, and take the keys back."""
+        handle = self._handler(action)
 
         def changed(change: dict[str, Any]) -> None:
-            self._surface.canvas.focus()
-            action(change["new"])
+            if not self._is_setting:
+                self._surface.canvas.focus()
+                handle(change["new"])
 
-        control.observe(self._handler(changed), "value")
+        control.observe(changed, "value")
         return control
+
+    def _set(self, control: Any, value: Any) -> None:
+        """Show a value in a watched control, without acting on it."""
+        self._is_setting = True
+        try:
+            control.value = value
+        finally:
+            self._is_setting = False
 
     def _handler(self, action: Callable[..., Any]) -> Callable[..., None]:
         """A callback that runs on our loop, between frames, and whose errors are shown."""
@@ -151,6 +160,10 @@ class Live(VBox):
 
     def _attempt(self, action: Callable[[], Any]) -> None:
         """Errors in callbacks appear nowhere by themselves, and Interrupt does not reach them."""
+        if self._is_attempting:
+            action()
+            return
+        self._is_attempting = True
         try:
             with guarded(self._call_seconds) as self._allowance:
                 action()
@@ -159,9 +172,23 @@ class Live(VBox):
             self._stale = False
             self._let_go()
             self._error.value = _error_html(error)
+        finally:
+            self._is_attempting = False
         if printed := self._allowance.printed:
             lines = "\n".join(printed.splitlines()[-SHOWN_PRINTS:])
             self._printed.value = f"Your code printed:{code_html(lines)}"
+
+    @contextmanager
+    def _taking_long(self, notice: str) -> Iterator[None]:
+        """For slow work of our own, which the time limit must not stop."""
+        before = self._notice.value
+        self._say(notice)
+        self._allowance.deadline = math.inf
+        try:
+            yield
+        finally:
+            self._allowance.renew()
+            self._notice.value = before
 
     def _say(self, text: str) -> None:
         self._notice.value = prose_html(text)
@@ -247,7 +274,7 @@ class Live(VBox):
 
 
 def _error_html(error: BaseException) -> str:
-    if isinstance(error, Complaint):
+    if isinstance(error, crashes.Complaint):
         return prose_html(str(error))
     crash = crashes.describe(error)
     html = f"<b>Paused.</b> {prose_html(crash.cause)}"

@@ -4,10 +4,12 @@ import math
 from functools import partial
 from typing import Any
 
-from ipywidgets import HTML, Box, IntSlider, Layout, SelectionSlider
+from ipywidgets import HTML, Box, Checkbox, IntSlider, Layout, SelectionSlider
 
 from sandlab import anyone
 from sandlab.boards import checked_size
+from sandlab.fast.simulator import FastSimulator
+from sandlab.fast.turbo import is_warm, warm_up
 from sandlab.simulator import ParticleSimulator
 from sandlab.widgets import brush
 from sandlab.widgets.live import CALL_SECONDS, Live, row, styled
@@ -18,13 +20,19 @@ DEFAULT_SIDE = 150
 MOST_SIDE = 600
 WIDEST_BRUSH = 25
 SPEEDS = [1, 2, 5, 10, 20, 30, 60]
+TURBO_IS_ON = (
+    "Turbo runs your `Particle` class, compiled, in place of your `tick`, `draw` and `frame`."
+)
 SECONDS_A_CELL = 30e-6  # on top of the usual time limit: about ten times a plain tick
 
 
 class Sandbox(Live):
-    """Paint on a simulator and watch it run. It starts paused."""
+    """Paint on a simulator and watch it run. It starts paused.
 
-    def __init__(self, simulator: Any = None) -> None:
+    `turbo` is on by default for sandlab's own simulator, and off for a learner's.
+    """
+
+    def __init__(self, simulator: Any = None, *, turbo: bool | None = None) -> None:
         if simulator is None:
             simulator = ParticleSimulator(DEFAULT_SIDE, DEFAULT_SIDE)
         anyone.require_simulator(simulator)
@@ -43,6 +51,10 @@ class Sandbox(Live):
         self._size = IntSlider(size, 1, WIDEST_BRUSH, description="Brush")
         self._speed = SelectionSlider(options=SPEEDS, value=SPEEDS[-1 if height > 60 else -2])
         self._speed.description = "Speed"
+        self._turbo_switch = Checkbox(
+            False, description="Turbo", indent=False, tooltip=TURBO_IS_ON.replace("`", "")
+        )
+        self._watch(self._turbo_switch, self._switch_turbo)
         self._count = styled(HTML("Tick 0"), "status")
         step = self._button("Step", self.step, "step-forward")
         clear = self._button("Clear", self._clear, "trash")
@@ -52,17 +64,41 @@ class Sandbox(Live):
                 self._flavors,
                 self._size,
                 self._speed,
-                self._count,
+                row(self._turbo_switch, self._count),
             ]
         )
         self._listen_to_the_pointer()
         self._say(self._world.waiting_for())
+        if turbo is None:
+            turbo = isinstance(simulator, FastSimulator) or type(simulator) is ParticleSimulator
+        self.turbo = turbo
         self._attempt(self._draw)
         self._attempt(self._show_flavors)
 
     @property
     def simulator(self) -> Any:
         return self._world.simulator
+
+    @property
+    def turbo(self) -> bool:
+        return self._world.turbo is not None
+
+    @turbo.setter
+    def turbo(self, on: bool) -> None:
+        self._attempt(lambda: self._switch_turbo(on))
+
+    def _switch_turbo(self, on: bool) -> None:
+        if on != self.turbo:
+            (self._world.start_turbo if on else self._world.stop_turbo)()
+            self._say(TURBO_IS_ON if on else self._world.waiting_for())
+            self._refresh()
+        self._show_turbo()
+
+    def _show_turbo(self) -> None:
+        if self._world.turbo and self._world.turbo.reason:
+            self._say(f"Turbo is off. {self._world.turbo.reason}")
+            self._world.stop_turbo()
+        self._set(self._turbo_switch, self.turbo)
 
     def _show_flavors(self) -> None:
         buttons: dict[str, Any] = {}
@@ -147,7 +183,14 @@ class Sandbox(Live):
     def _advance(self) -> None:
         if self._held:
             self._world.paint(brush.stroke(self._held, self._held, self._size.value))
+        if self.turbo and not is_warm():
+            with self._taking_long(
+                "Warming Turbo up. The very first time, this takes a few seconds."
+            ):
+                warm_up()
         self._screen.show(self._world.frame())
+        if self._world.turbo and self._world.turbo.reason:
+            self._show_turbo()
         self._count_ticks(self._ticks + 1)
 
     def _draw(self) -> None:

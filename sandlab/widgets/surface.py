@@ -1,5 +1,6 @@
 """An ipycanvas canvas that is drawn on in batches, and knows when the browser is behind."""
 
+import base64
 import io
 import time
 from collections.abc import Callable, Iterator
@@ -8,11 +9,12 @@ from contextlib import contextmanager
 import numpy as np
 from ipycanvas import Canvas
 from ipycanvas.canvas import _CanvasManager
+from ipywidgets import Image as ImageWidget
 from ipywidgets import Layout
 from numpy.typing import NDArray
 from PIL import Image
 
-Pixels = NDArray[np.uint32]  # [x][y], each 0xRRGGBB, with (0, 0) at the bottom left
+from sandlab.widgets.pixels import Pixels, as_image, as_rgb
 
 # Asking for a receipt after every frame would cost two fifths of the frames.
 FRAMES_A_RECEIPT = 4
@@ -23,6 +25,9 @@ RECEIPT_LOST_SECONDS = 3
 HIGHEST = 450
 WIDEST = 600
 RARE_COLOR = 40
+# What an image costs, counted in rectangles.
+IMAGE_COST = 1000
+IMAGE_COST_A_CELL = 1 / 16
 
 
 class Surface:
@@ -65,7 +70,7 @@ class Surface:
         return self.is_behind and time.monotonic() - self._asked_at > RECEIPT_LOST_SECONDS
 
     @contextmanager
-    def frame(self, rectangles: int = 0) -> Iterator[Canvas]:
+    def frame(self, rectangles: float = 0) -> Iterator[Canvas]:
         """All that is drawn in the block goes out as one message."""
         # A reloaded page has forgotten which canvas is current, and would die on the first command.
         self._queue._current_canvas = None
@@ -83,11 +88,13 @@ class Surface:
 
 
 class PixelSurface(Surface):
-    """One canvas pixel a cell. It sends changes, never images, which ipycanvas leaks."""
+    """One canvas pixel a cell. It sends what changed or, when most of it did, an image."""
 
     def __init__(self, width: int, height: int) -> None:
         super().__init__(width, height)
         self.canvas.add_class("sandlab-pixels")
+        # As a data URL. For any other image ipycanvas makes a blob, which it never frees.
+        self._image = ImageWidget(format="url")
         self.resize(width, height)
 
     def resize(self, width: int, height: int) -> None:
@@ -112,6 +119,9 @@ class PixelSurface(Surface):
         starts = np.ones(len(changed), dtype=bool)
         starts[1:] = (np.diff(changed) != 1) | (colors[1:] != colors[:-1])
         first = np.flatnonzero(starts | (changed % height == 0))
+        if len(first) > IMAGE_COST + len(flat) * IMAGE_COST_A_CELL:
+            self._show_image(pixels)
+            return
         lengths = np.diff(first, append=len(changed))
         xs, ys = np.divmod(changed[first], height)
         rectangles = np.stack([xs, height - ys - lengths, lengths]).astype(np.uint16)
@@ -121,6 +131,13 @@ class PixelSurface(Surface):
                 canvas.fill_style = "#000000"
                 canvas.fill_rect(0, 0, *pixels.shape)
             _fill(canvas, rectangles, colors[first])
+
+    def _show_image(self, pixels: Pixels) -> None:
+        png = io.BytesIO()
+        as_image(pixels).save(png, "PNG", compress_level=1)
+        self._image.value = b"data:image/png;base64," + base64.b64encode(png.getbuffer())
+        with self.frame(pixels.size * IMAGE_COST_A_CELL) as canvas:
+            canvas.draw_image(self._image)
 
 
 def _fill(canvas: Canvas, rectangles: NDArray[np.uint16], colors: Pixels) -> None:
@@ -137,7 +154,3 @@ def _fill(canvas: Canvas, rectangles: NDArray[np.uint16], colors: Pixels) -> Non
         order = np.flatnonzero(rare)[np.argsort(colors[rare])]
         xs, ys, heights = rectangles[:, order]
         canvas.fill_styled_rects(xs, ys, 1, heights, as_rgb(colors[order]))
-
-
-def as_rgb(pixels: Pixels) -> NDArray[np.uint8]:
-    return np.stack([pixels >> 16, pixels >> 8, pixels], axis=-1).astype(np.uint8)

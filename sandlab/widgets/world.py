@@ -1,16 +1,13 @@
 """A simulator as the canvas sees it, however little of it has been built."""
 
-from itertools import chain
 from typing import Any
 
-import numpy as np
-
 from sandlab import anyone
-from sandlab.crashes import clipped
-from sandlab.pictures import Color, is_color
+from sandlab.crashes import Complaint
+from sandlab.fast.turbo import Turbo
+from sandlab.pictures import Color
 from sandlab.widgets.brush import Point
-from sandlab.widgets.live import Complaint
-from sandlab.widgets.surface import Pixels
+from sandlab.widgets.pixels import Pixels, from_colors
 
 # What the canvas says while a method is still to be written.
 WAITING_FOR = {
@@ -22,7 +19,16 @@ WAITING_FOR = {
 
 class World:
     def __init__(self, simulator: Any) -> None:
-        self.simulator = simulator
+        self.simulator = anyone.unwrapped(simulator)
+        self.turbo: Turbo | None = getattr(simulator, "turbo", None)
+
+    def start_turbo(self) -> None:
+        self.turbo = self.turbo or Turbo(self.simulator)
+
+    def stop_turbo(self) -> None:
+        if self.turbo:
+            self.turbo.release()
+        self.turbo = None
 
     def can(self, method: str) -> bool:
         return callable(getattr(self.simulator, method, None))
@@ -59,42 +65,21 @@ class World:
         simulator.particles = type(simulator)(simulator.width, simulator.height).particles
 
     def draw(self) -> Pixels:
+        if self.turbo and (pixels := self.turbo.pixels()) is not None:
+            return pixels
         if self.can("draw"):
             return self._pixels(self.simulator.draw(), "draw")
         columns = self.simulator.particles
         return self._pixels([list(map(anyone.safe_color, column)) for column in columns], "color")
 
     def frame(self) -> Pixels:
+        if self.turbo and self.turbo.engine:
+            self.turbo.tick()
+            return self.draw()
         if self.can("frame"):
             return self._pixels(self.simulator.frame(), "frame")
         self._method("tick")()
         return self.draw()
 
     def _pixels(self, colors: Any, method: str) -> Pixels:
-        width, height = self.simulator.width, self.simulator.height
-        try:
-            fits = len(colors) == width and all(len(column) == height for column in colors)
-        except TypeError:
-            fits = False
-        if not fits:
-            got = "a grid of another shape" if isinstance(colors, list) else clipped(repr(colors))
-            raise Complaint(
-                f"`{method}` should return {width} columns of {height} colors, but returned {got}."
-            )
-        try:
-            parts = np.frombuffer(bytes(chain.from_iterable(chain.from_iterable(colors))), np.uint8)
-            rgb = parts.reshape(width, height, 3).astype(np.uint32)
-        except (TypeError, ValueError):
-            _require_colors(colors, method)
-            rgb = np.array(colors).astype(np.uint32)
-        return (rgb[..., 0] << 16 | rgb[..., 1] << 8 | rgb[..., 2]).astype(np.uint32)
-
-
-def _require_colors(colors: Any, method: str) -> None:
-    for x, column in enumerate(colors):
-        for y, color in enumerate(column):
-            if not is_color(color.tolist() if isinstance(color, np.ndarray) else color):
-                raise Complaint(
-                    f"`{method}` gave {clipped(repr(color))} for the cell at ({x}, {y}). "
-                    "A color is three numbers from 0 to 255."
-                )
+        return from_colors(colors, self.simulator.width, self.simulator.height, method)

@@ -22,6 +22,7 @@ PART_BRANCHES = 25_000  # past this, only cases with few branches are still foll
 FEW_BRANCHES = 40
 CONFIRMING_RUNS = 400
 FIRST_SAMPLE = 6_000  # for the first case with these odds
+LARGE_SAMPLES = 3
 KIND_SAMPLE = 300  # for the first case of its kind
 SMALL_SAMPLE = 12  # for the rest: enough to meet what should never happen
 LARGEST_SAMPLE = 200_000
@@ -50,7 +51,9 @@ class Measured(NamedTuple):
 
 
 class Meter:
-    def __init__(self, program: Program, beat: Callable[[], None]) -> None:
+    def __init__(self, program: Program, beat: Callable[[], None], is_new: bool) -> None:
+        """A method's own task looks hardest at its odds. What merely calls it needs fewer runs."""
+        self._large_samples = LARGE_SAMPLES if is_new else 0
         self.why_sampled = ""
         self._program = program
         self._beat = beat
@@ -141,7 +144,8 @@ class Meter:
         if len(expected) > 1 and not self._in_a_hurry():
             if (shape, case.kind(expected)) not in self._sampled:
                 size = KIND_SAMPLE
-            if shape not in self._sampled and len(self._sampled) < 40:
+            if shape not in self._sampled and self._large_samples:
+                self._large_samples -= 1
                 size = FIRST_SAMPLE
         self._sampled |= {shape, (shape, case.kind(expected))}
         return size

@@ -67,9 +67,9 @@ class Trial:
         self.model = model
         self.beat = beat
         self.notes: list[str] = []
-        self._meter = Meter(yours, beat)
+        self._is_new = setting.track.introduced.get(setting.part) == setting.task
+        self._meter = Meter(yours, beat, self._is_new)
         self._model_dice = Table(model.space)
-        self._noted_odds = False
 
     def run(self) -> Finding | None:
         checks = import_module(f"sandlab.course.tracks.{self.setting.track.name}").CHECKS
@@ -152,10 +152,8 @@ class Trial:
         except BaseException as error:
             return self._crash(case, error)
         if yours.fits(expected, slack):
-            if not (yours.runs or yours.odds == expected or self._noted_odds):
-                self._noted_odds = True
-                if self.setting.track.introduced.get(self.setting.part) == self.setting.task:
-                    self.notes.append(explain.nearly_note(case, expected, yours))
+            if self._is_new and not (yours.runs or yours.odds == expected or self.notes):
+                self.notes.append(explain.nearly_note(case, expected, yours))
             return None
         fault = explain.difference(case, expected, yours)
         return Finding(fault, case, yours, only_the_odds=yours.odds.keys() == expected.keys())

@@ -1,0 +1,62 @@
+"""Plain Python, Turbo and a hand-written kernel, side by side, over the same 200 ticks.
+
+Usage: python -m benchmarks.turbo [SIDE ...]
+"""
+
+import sys
+import time
+import tracemalloc
+
+from benchmarks.handwritten import Handwritten
+from benchmarks.scenes import MIXED, NEARLY_EMPTY, scene
+from sandlab import FastSimulator
+
+TICKS = 200
+
+
+def seconds(world) -> float:
+    started = time.perf_counter()
+    for _ in range(TICKS):
+        world.tick()
+    return time.perf_counter() - started
+
+
+def measure(name: str, shares: dict[str, float], side: int) -> None:
+    sim = scene(shares, side)
+    repeats = 5 if side <= 600 else 1
+    started = time.perf_counter()
+    quick = FastSimulator(sim, seed=0)
+    cells = quick.particles.cells
+    made = time.perf_counter() - started
+    first = cells.copy()
+    cold = made + seconds(quick)
+    warm, by_hand = [], []
+    for _ in range(repeats):  # The same scene again, with the tables already learned.
+        cells[:] = first
+        warm.append(seconds(quick))
+        by_hand.append(seconds(Handwritten(sim)))
+    assert quick.fallback_reason is None
+    line = (
+        f"{name} {side}: warm {min(warm) / TICKS * 1e3:.3f} ms a tick, "
+        f"{min(warm) / TICKS / side**2 * 1e9:.2f} ns a cell, {min(warm) / min(by_hand):.2f} x by hand"
+    )
+    if side == 150:
+        plain = seconds(sim)
+        line += f"; plain {plain / TICKS * 1e3:.1f} ms: warm {plain / min(warm):.0f} x, cold {plain / cold:.0f} x"
+    if side == 600:
+        tracemalloc.start()
+        kept = FastSimulator(sim)
+        kept.tick(20)
+        line += (
+            f"; {tracemalloc.get_traced_memory()[0] / side**2:.1f} bytes a cell, tables included"
+        )
+        tracemalloc.stop()
+    print(line, flush=True)
+
+
+if __name__ == "__main__":
+    for compiled in (FastSimulator(scene(MIXED, 3)), Handwritten(scene(MIXED, 3))):
+        compiled.tick()
+    for name, shares in (("mixed", MIXED), ("nearly empty", NEARLY_EMPTY)):
+        for side in map(int, sys.argv[1:] or [150, 600, 2000]):
+            measure(name, shares, side)

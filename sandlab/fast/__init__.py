@@ -1,0 +1,1 @@
+"""Turbo: learn anyone's Particle class as decision tables, and run those compiled."""
