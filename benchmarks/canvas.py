@@ -30,6 +30,16 @@ class OneByOne(Ours):
         self.shown += 1
         frame = frames[self.shown % 16]
         with self._screen.frame(frame.size) as canvas:
+            for x, column in enumerate(frame.tolist()):
+                for y, color in enumerate(column):
+                    canvas.fill_style = f"#{color:06x}"
+                    canvas.fill_rect(x, y, 1, 1)
+
+class OneByOneSorted(Ours):
+    def _advance(self):
+        self.shown += 1
+        frame = frames[self.shown % 16]
+        with self._screen.frame(frame.size) as canvas:
             for color in set(colors):
                 canvas.fill_style = f"#{color:06x}"
                 for x, y in np.argwhere(frame == color).tolist():
@@ -50,16 +60,17 @@ WORLDS = ["Sandbox()", "Sandbox(Plain(80, 60))", "Sandbox(Plain(150, 150))"]
 def main() -> None:
     with jupyterlab() as lab:
         plain = "class Plain(ParticleSimulator): pass"
-        kinds = ["Ours()", "OneByOne()", *WORLDS]
+        kinds = ["Ours()", "OneByOne()", "OneByOneSorted()", *WORLDS]
         lab.open_new("canvas.ipynb", DRAWING + plain, *kinds)
         lab.run(0)
         rates = []
-        for cell in (1, 2):
+        for cell in (1, 2, 3):
             lab.run(cell)
             rates.append(frames_a_second(lab.widget(cell), SECONDS))
         print(f"150 x 150, drawing alone: {rates[0]:.1f} frames a second")
-        print(f"one fill_rect a cell:     {rates[1]:.1f} (ratio {rates[0] / rates[1]:.1f})")
-        for cell, world in enumerate(WORLDS, start=3):
+        for name, rate in zip(["cell by cell", "sorted by color"], rates[1:], strict=True):
+            print(f"one fill_rect a cell, {name}: {rate:.1f} (ratio {rates[0] / rate:.1f})")
+        for cell, world in enumerate(WORLDS, start=4):
             lab.run(cell)
             widget = lab.widget(cell)
             widget.press("Barrier")

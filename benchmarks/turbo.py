@@ -36,13 +36,15 @@ def measure(name: str, shares: dict[str, float], side: int) -> None:
         warm.append(seconds(quick))
         by_hand.append(seconds(Handwritten(sim)))
     assert quick.fallback_reason is None
+    best = min(warm)
     line = (
-        f"{name} {side}: warm {min(warm) / TICKS * 1e3:.3f} ms a tick, "
-        f"{min(warm) / TICKS / side**2 * 1e9:.2f} ns a cell, {min(warm) / min(by_hand):.2f} x by hand"
+        f"{name} {side}: warm {best / TICKS * 1e3:.3f} ms a tick, "
+        f"{best / TICKS / side**2 * 1e9:.2f} ns a cell, {best / min(by_hand):.2f} x by hand"
     )
     if side == 150:
         plain = seconds(sim)
-        line += f"; plain {plain / TICKS * 1e3:.1f} ms: warm {plain / min(warm):.0f} x, cold {plain / cold:.0f} x"
+        line += f"; plain {plain / TICKS * 1e3:.1f} ms"
+        line += f": warm {plain / best:.0f} x, cold {plain / cold:.0f} x"
     if side == 600:
         tracemalloc.start()
         kept = FastSimulator(sim)

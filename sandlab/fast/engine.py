@@ -1,7 +1,8 @@
 """Running the compiled loop, and teaching it each case that it has not met."""
 
 from enum import Enum
-from functools import partial
+from functools import cache, partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,12 @@ from sandlab.fast.watching import Watcher
 from sandlab.odds.dice import seeded
 from sandlab.odds.rolls import UnseenDice
 from sandlab.pictures import is_color
+
+
+@cache
+def load_kernel() -> Any:
+    """Numba is slow to load, and the very first time it also has to compile the loop."""
+    return import_module("sandlab.fast.kernel")
 
 
 class Engine:
@@ -51,8 +58,8 @@ class Engine:
         self._offsets = np.array(self._watcher.offsets)
         self._spare = np.zeros(len(self._offsets), dtype=np.int32)
         self._tables = Tables(len(self.states.flavors))
-        for flavor in survey.skipped:
-            self._tables.words[flavors.index(flavor)] = layout.SKIP
+        for number in [self.states.wall_flavor, *map(flavors.index, survey.skipped)]:
+            self._tables.words[number] = layout.SKIP
         self._aged = np.zeros(layout.MOST_STATES, dtype=np.int32)
         self._colors = np.zeros(2, dtype=np.uint32)
         empty = next((flavor for flavor in flavors if flavor.name == "EMPTY"), first.flavor)
@@ -72,15 +79,14 @@ class Engine:
                 )
 
     def tick(self, key: int) -> None:
-        from sandlab.fast import kernel  # Numba is slow to load, so not until it is needed.
-
+        kernel = load_kernel()
         grid = self.grid
         self.next_turn = grid.first
         taught = None
         while True:
             need, here = kernel.sweep(
                 *(grid.cells, self._tables.words, self._aged, self._spare),
-                *(self.next_turn, grid.end, grid.height, grid.stride, key, self._idle_cell()),
+                *(self.next_turn, grid.end, key, self._idle_cell()),
             )
             self.next_turn = here
             if need == kernel.FINISHED:

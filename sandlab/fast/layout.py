@@ -20,9 +20,8 @@ MOST_FLAVORS = 100
 
 KIND_BITS = 3
 KIND_MASK = (1 << KIND_BITS) - 1
-FLAVOR, DICE, STATE, WRITE = range(4)
-# Links that lead to no node.
-UNKNOWN, NOTHING, SKIP = range(3)
+# The first three are whole links, which lead to no node.
+UNKNOWN, NOTHING, SKIP, FLAVOR, DICE, STATE, WRITE = range(7)
 
 ROLL_BITS = 30
 ROLL_END = 1 << ROLL_BITS

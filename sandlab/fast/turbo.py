@@ -3,7 +3,6 @@
 import hashlib
 import random
 import secrets
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice, product
@@ -14,15 +13,6 @@ from numpy.typing import NDArray
 
 from sandlab.fast.engine import Engine
 from sandlab.fast.reach import Unfaithful
-
-
-def is_warm() -> bool:
-    return "sandlab.fast.kernel" in sys.modules
-
-
-def warm_up() -> None:
-    """Load Numba. The first time ever, this also compiles the loop, which takes seconds."""
-    import sandlab.fast.kernel  # noqa: F401
 
 
 class Turbo:

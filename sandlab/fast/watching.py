@@ -134,7 +134,8 @@ class Watcher:
         if last and last.question[0] == DICE and last.answers[1] - last.answers[0] >= NARROWEST:
             salt, (low, high) = last.question[1], last.answers
         else:
-            salt, low, high = len(self._steps), 0, ROLL_END
+            salt = sum(step.question[0] == DICE for step in self._steps)
+            low, high = 0, ROLL_END
         cut = low + (high - low) * part // whole
         yes = self._roll(salt) < cut
         self.note(Step((DICE, salt), (low, cut) if yes else (cut, high)))

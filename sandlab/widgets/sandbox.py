@@ -8,8 +8,8 @@ from ipywidgets import HTML, Box, Checkbox, IntSlider, Layout, SelectionSlider
 
 from sandlab import anyone
 from sandlab.boards import checked_size
+from sandlab.fast.engine import load_kernel
 from sandlab.fast.simulator import FastSimulator
-from sandlab.fast.turbo import is_warm, warm_up
 from sandlab.simulator import ParticleSimulator
 from sandlab.widgets import brush
 from sandlab.widgets.live import CALL_SECONDS, Live, row, styled
@@ -183,11 +183,11 @@ class Sandbox(Live):
     def _advance(self) -> None:
         if self._held:
             self._world.paint(brush.stroke(self._held, self._held, self._size.value))
-        if self.turbo and not is_warm():
+        if self.turbo and not load_kernel.cache_info().currsize:
             with self._taking_long(
                 "Warming Turbo up. The very first time, this takes a few seconds."
             ):
-                warm_up()
+                load_kernel()
         self._screen.show(self._world.frame())
         if self._world.turbo and self._world.turbo.reason:
             self._show_turbo()

@@ -1,6 +1,5 @@
 """An ipycanvas canvas that is drawn on in batches, and knows when the browser is behind."""
 
-import base64
 import io
 import time
 from collections.abc import Callable, Iterator
@@ -9,12 +8,11 @@ from contextlib import contextmanager
 import numpy as np
 from ipycanvas import Canvas
 from ipycanvas.canvas import _CanvasManager
-from ipywidgets import Image as ImageWidget
 from ipywidgets import Layout
 from numpy.typing import NDArray
 from PIL import Image
 
-from sandlab.widgets.pixels import Pixels, as_image, as_rgb
+from sandlab.widgets.pixels import Pixels, as_rgb
 
 # Asking for a receipt after every frame would cost two fifths of the frames.
 FRAMES_A_RECEIPT = 4
@@ -25,9 +23,6 @@ RECEIPT_LOST_SECONDS = 3
 HIGHEST = 450
 WIDEST = 600
 RARE_COLOR = 40
-# What an image costs, counted in rectangles.
-IMAGE_COST = 1000
-IMAGE_COST_A_CELL = 1 / 16
 
 
 class Surface:
@@ -70,7 +65,7 @@ class Surface:
         return self.is_behind and time.monotonic() - self._asked_at > RECEIPT_LOST_SECONDS
 
     @contextmanager
-    def frame(self, rectangles: float = 0) -> Iterator[Canvas]:
+    def frame(self, rectangles: int = 0) -> Iterator[Canvas]:
         """All that is drawn in the block goes out as one message."""
         # A reloaded page has forgotten which canvas is current, and would die on the first command.
         self._queue._current_canvas = None
@@ -88,13 +83,15 @@ class Surface:
 
 
 class PixelSurface(Surface):
-    """One canvas pixel a cell. It sends what changed or, when most of it did, an image."""
+    """One canvas pixel a cell.
+
+    It draws with rectangles alone. The browser never frees an image that ipycanvas draws, whether
+    that comes as a blob or as a data URL.
+    """
 
     def __init__(self, width: int, height: int) -> None:
         super().__init__(width, height)
         self.canvas.add_class("sandlab-pixels")
-        # As a data URL. For any other image ipycanvas makes a blob, which it never frees.
-        self._image = ImageWidget(format="url")
         self.resize(width, height)
 
     def resize(self, width: int, height: int) -> None:
@@ -110,34 +107,31 @@ class PixelSurface(Surface):
     def show(self, pixels: Pixels) -> None:
         height = pixels.shape[1]
         flat = pixels.ravel()
-        is_first = self._shown is None
-        changed = np.flatnonzero(flat if self._shown is None else flat != self._shown)
+        # A falling grain changes two cells, so starting again from black can be the smaller job.
+        cells = flat != 0
+        from_black = True
+        if self._shown is not None:
+            changed = flat != self._shown
+            if np.count_nonzero(changed) <= np.count_nonzero(cells):
+                cells, from_black = changed, False
         self._shown = flat.copy()
 
-        # Join the changed cells of one color that stand on top of each other.
-        colors = flat[changed]
-        starts = np.ones(len(changed), dtype=bool)
-        starts[1:] = (np.diff(changed) != 1) | (colors[1:] != colors[:-1])
-        first = np.flatnonzero(starts | (changed % height == 0))
-        if len(first) > IMAGE_COST + len(flat) * IMAGE_COST_A_CELL:
-            self._show_image(pixels)
-            return
-        lengths = np.diff(first, append=len(changed))
-        xs, ys = np.divmod(changed[first], height)
+        # Join cells of one color that stand on top of each other.
+        places = np.flatnonzero(cells)
+        colors = flat[places]
+        starts = places % height == 0
+        starts[:1] = True
+        starts[1:] |= (np.diff(places) != 1) | (colors[1:] != colors[:-1])
+        first = np.flatnonzero(starts)
+        lengths = np.diff(first, append=len(places))
+        xs, ys = np.divmod(places[first], height)
         rectangles = np.stack([xs, height - ys - lengths, lengths]).astype(np.uint16)
 
         with self.frame(len(first)) as canvas:
-            if is_first:
+            if from_black:
                 canvas.fill_style = "#000000"
                 canvas.fill_rect(0, 0, *pixels.shape)
             _fill(canvas, rectangles, colors[first])
-
-    def _show_image(self, pixels: Pixels) -> None:
-        png = io.BytesIO()
-        as_image(pixels).save(png, "PNG", compress_level=1)
-        self._image.value = b"data:image/png;base64," + base64.b64encode(png.getbuffer())
-        with self.frame(pixels.size * IMAGE_COST_A_CELL) as canvas:
-            canvas.draw_image(self._image)
 
 
 def _fill(canvas: Canvas, rectangles: NDArray[np.uint16], colors: Pixels) -> None:

@@ -1,0 +1,71 @@
+"""Turbo's frame rate in real JupyterLab, and the browser's memory while it plays.
+
+Usage: python -m benchmarks.turbo_canvas [SECONDS]
+"""
+
+import sys
+import time
+from contextlib import suppress
+
+import psutil
+
+from benchmarks.browser import frames_a_second, jupyterlab
+from tests.programs import ROOT
+
+SETUP = f"""
+import sys; sys.path.append({str(ROOT)!r})
+import numpy as np
+from benchmarks.scenes import MIXED, scene
+from sandlab import Sandbox
+
+def falling():
+    return scene({{".": 97.85, "s": 2.15}}, 600)
+
+class Raining(Sandbox):
+    "What reaches the floor goes back to the top, so about 15,000 cells change in every frame."
+    def _advance(self):
+        cells = self.simulator.particles.inside()
+        cells[:, -1], cells[:, 0] = cells[:, 0].copy(), cells[:, -1].copy()
+        super()._advance()
+
+class Bare(Sandbox):
+    "As many changes, with no simulation."
+    frame = None
+    def _advance(self):
+        self.frame = np.roll(self._world.draw() if self.frame is None else self.frame, -1, axis=1)
+        self._screen.show(self.frame)
+"""
+WORLDS = {
+    "mixed, 150": "Sandbox(scene(MIXED, 150))",
+    "falling sand, 600": "Raining(falling())",
+    "mixed, 600": "Sandbox(scene(MIXED, 600))",
+    "bare canvas, 600": "Bare(falling())",
+}
+
+
+def browser_megabytes() -> int:
+    total = 0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            total += process.memory_full_info().uss * ("chrom" in process.name())
+    return total // 10**6
+
+
+def main(seconds: float) -> None:
+    with jupyterlab() as lab:
+        lab.open_new("turbo.ipynb", SETUP, *WORLDS.values())
+        lab.run(0)
+        for cell, name in enumerate(WORLDS, start=1):
+            lab.run(cell)
+            widget = lab.widget(cell)
+            widget.press("Step")
+            time.sleep(2)
+            rates, memory = [], []
+            for _ in range(5):
+                rates.append(round(frames_a_second(widget, 2 if "bare" in name else seconds / 5)))
+                memory.append(browser_megabytes())
+            print(f"{name}: frames a second {rates}, browser MB {memory}", flush=True)
+
+
+if __name__ == "__main__":
+    main(float(sys.argv[1]) if sys.argv[1:] else 300)
