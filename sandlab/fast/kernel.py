@@ -65,7 +65,7 @@ def _write(cells: Any, table: Any, spare: Any, node: Any, here: int) -> None:
         cells[u64(here + table[node + u64(4 * n + 1)])] = spare[u64(n)]
 
 
-@njit(
+@njit(  # type: ignore[call-overload]
     "UniTuple(i8, 2)(i4[::1], i4[::1], i4[::1], i4[::1], i8, i8, i8, i8)",
     _nrt=False,  # It allocates nothing, so it needs no reference counts.
     cache=True,

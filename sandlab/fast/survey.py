@@ -182,10 +182,12 @@ class Survey:
             raise Unfaithful("its `tick` does not call `action` yet")
         for seed in range(2):
             for theirs, ours in zip(self._mixed(spy, seed), self._mixed(spy, seed), strict=True):
-                cells = product(range(ours.width), range(ours.height))
-                turns = partial(list, (self.turn(ours, x, y) for x, y in cells))
-                if record(theirs, theirs.tick) != record(ours, turns):
+                if record(theirs, theirs.tick) != record(ours, partial(self._tick, ours)):
                     raise Unfaithful(OTHER_TICK)
+
+    def _tick(self, simulator: Any) -> None:
+        for x, y in product(range(simulator.width), range(simulator.height)):
+            self.turn(simulator, x, y)
 
     def _stays(self, state: State) -> bool:
         particle = make(self.particle_class, state)
