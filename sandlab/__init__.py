@@ -16,8 +16,10 @@ from sandlab.particle import Particle
 from sandlab.simulator import ParticleSimulator
 
 if TYPE_CHECKING:
+    from sandlab.extras.scenes import load_scene, save_scene
     from sandlab.fast.simulator import FastSimulator
     from sandlab.odds import outcomes
+    from sandlab.widgets.recording import record
     from sandlab.widgets.sandbox import Sandbox
 
 __all__ = [
@@ -32,14 +34,20 @@ __all__ = [
     "ParticleFlavor",
     "ParticleSimulator",
     "Sandbox",
+    "load_scene",
     "outcomes",
+    "record",
+    "save_scene",
 ]
 
 # Loaded on first use, so that `import sandlab` needs neither Jupyter nor NumPy.
 _LATE = {
     "FastSimulator": "sandlab.fast.simulator",
     "Sandbox": "sandlab.widgets.sandbox",
+    "load_scene": "sandlab.extras.scenes",
     "outcomes": "sandlab.odds",
+    "record": "sandlab.widgets.recording",
+    "save_scene": "sandlab.extras.scenes",
 }
 
 

@@ -64,6 +64,11 @@ def flavors_by_letter(simulator: Any) -> dict[str, Any]:
     return {letter: members[name] for name, letter in LETTERS.items() if name in members}
 
 
+def flavors_by_name(simulator: Any) -> dict[str, Any]:
+    members = getattr(type(simulator.particles[0][0].flavor), "__members__", {}).values()
+    return {flavor_name(one): one for one in [*members, *flavors_by_letter(simulator).values()]}
+
+
 def letters_by_name(simulator: Any) -> dict[str, str]:
     pairs = reversed(flavors_by_letter(simulator).items())  # so that a flavor's first letter wins
     return {flavor_name(flavor): letter for letter, flavor in pairs}
@@ -118,14 +123,22 @@ def attributes(thing: Any) -> dict[str, Any]:
     return slots | getattr(thing, "__dict__", {})
 
 
+def twin(particle: Any) -> Any:
+    """A quick copy of a particle that holds only simple values; else None."""
+    values = attributes(particle)
+    if not all(isinstance(value, SIMPLE) for value in values.values()):
+        return None
+    other = object.__new__(type(particle))
+    for name, value in values.items():
+        object.__setattr__(other, name, value)
+    return other
+
+
 def clone(simulator: Any) -> Any:
     """A deep copy, several times quicker than `copy.deepcopy` alone."""
     copies: dict[int, Any] = {}
     for column in simulator.particles:
         for particle in column:
-            values = attributes(particle)
-            if all(isinstance(value, SIMPLE) for value in values.values()):
-                twin = copies[id(particle)] = object.__new__(type(particle))
-                for name, value in values.items():
-                    object.__setattr__(twin, name, value)
+            if (other := twin(particle)) is not None:
+                copies[id(particle)] = other
     return copy.deepcopy(simulator, copies)

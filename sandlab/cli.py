@@ -29,16 +29,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return arguments.run(arguments)
     except (ValueError, OSError) as error:
-        print(f"sandlab: {_explained(error)}", file=sys.stderr)
+        print(f"sandlab: {files.explained(error)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-
-
-def _explained(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}."
-    return str(error)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -63,6 +57,18 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH")
     check.add_argument("--json", action="store_true", help="print the verdicts as JSON")
     check.add_argument("--track", choices=track_names(), default=MAIN_TRACK)
+
+    record = command("record", _record, "make a clip from a scene or board text")
+    record.add_argument("scene", type=Path, metavar="SCENE")
+    record.add_argument("-o", "--output", type=Path, required=True, help="a .gif, .mp4 or .png")
+    record.add_argument("--ticks", type=int, default=200, metavar="N", help="default: 200")
+    record.add_argument("--scale", type=int, help="pixels a cell; default: up to 600 pixels in all")
+    record.add_argument("--seed", type=int, help="the same seed gives the same clip")
+    record.add_argument(
+        "--rules",
+        choices=["base", "extras", "own"],
+        help="own: your answers in this workspace; default: those that the scene was saved under",
+    )
     return parser
 
 
@@ -116,3 +122,11 @@ def _check(arguments: argparse.Namespace) -> int:
             shown = verdict.fault
         print(f"\n{tally(track, verdicts)}")
     return int(any(verdict.status.is_wrong for verdict in verdicts))
+
+
+def _record(arguments: argparse.Namespace) -> int:
+    from sandlab.course.filming import film  # Only this command needs NumPy.
+
+    options = {name: getattr(arguments, name) for name in ("ticks", "scale", "seed")}
+    print(film(arguments.scene, arguments.output, arguments.rules, **options))
+    return 0

@@ -61,6 +61,8 @@ class CourseMagics(Magics):
 
     def _load(self, session: Session, reached: int) -> None:
         session.load(reached)
+        if session.trouble:
+            _show_fault(session.trouble, "Your simulator cannot be added to until this is mended.")
         simulator = self.shell.user_ns.get("ParticleSimulator")
         if isinstance(simulator, type):
             formatters = self.shell.display_formatter.formatters
@@ -98,12 +100,13 @@ class CourseMagics(Magics):
         if error := cell.syntax_error():
             kept = "Nothing was saved." + (" Your last answer is still in place." if saved else "")
             fault = syntax_fault(cell, error)
-            _show(session, task, Verdict(task.number, task.title, fault.status, fault, [kept]))
+            title = task.title_of(name)
+            _show(session, task, Verdict(task.number, title, fault.status, fault, [kept]))
             return
         untouched = is_untouched(cell, task)
         if not untouched:
             session.workspace.save(track, cell)
-        verdict = session.check(task.number)[-1]
+        verdict = session.verdict(task, name)
         if untouched and saved:
             note = "This cell is still the starter, so we checked the answer that you saved before."
             verdict = verdict._replace(notes=[*verdict.notes, note])
@@ -189,10 +192,13 @@ class CourseMagics(Magics):
     @plainly
     def answer(self, line: str) -> None:
         """`%answer 11` shows a model answer to task 11. It saves nothing."""
-        task = read_task_line(line).task
-        if task.answer:
+        _, task, name = read_task_line(line)
+        if answer := task.answers.get(name, task.answer):
             heading = f"One way to do task {task.number}. Read it, then write yours from memory:"
-            display(views.code(heading, task.answer))
+            display(views.code(heading, answer))
+        elif task.answers:
+            names = ", ".join(f"`%answer {task.number} {name}`" for name in task.answers)
+            display(views.message(f"There are model answers for these: {names}."))
         else:
             display(views.message("This task has no model answer: it is all yours."))
 

@@ -11,9 +11,10 @@ from sandlab.course.checking import limits
 from sandlab.course.checking.runner import ONLY_LOAD, Findings, check
 from sandlab.course.checking.steps import Result, statement_step
 from sandlab.course.program import Program, load_fault
+from sandlab.course.second_module import load_second, second_program
 from sandlab.course.stand_ins import load_with_stand_ins
-from sandlab.course.tasks import Track
-from sandlab.course.verdicts import Fault, Verdict
+from sandlab.course.tasks import Task, Track
+from sandlab.course.verdicts import Fault, Status, Verdict, crash_fault
 from sandlab.course.workspace import Workspace
 from sandlab.guard import guarded
 
@@ -26,6 +27,7 @@ class Session:
         self.reached = 1  # parts that are missing from earlier tasks than this are borrowed
         self.borrowed: list[int] = []
         self.program: Program | None = None
+        self.trouble: Fault | None = None  # why the second module could not be made
         self._findings = Findings()
         self._loaded: tuple[Any, ...] = ()
         self._given: dict[str, Any] = {}
@@ -40,7 +42,12 @@ class Session:
         return check(self.track, self.cells(), last, self._findings)
 
     def required_cells(self) -> list[Cell]:
-        return [cell for cell in self.cells() if not self.track.task(cell.task).optional]
+        return self.track.required_cells(self.cells())
+
+    def verdict(self, task: Task, name: str) -> Verdict:
+        wanted = task.number, task.title_of(name)
+        found = (v for v in self.check(task.number) if (v.task, v.title) == wanted)
+        return next(found, Verdict(*wanted, Status.NOT_STARTED))
 
     def load(self, reached: int) -> None:
         """Put the saved answers into the notebook, if they are not there already."""
@@ -50,9 +57,15 @@ class Session:
             self._loaded = (self.reached, cells)
             # The checking process goes first, and finds the statements that would hang the kernel.
             self.check(ONLY_LOAD)
+            if self._is_past_the_required_tasks and self.track.optional_cells(cells):
+                self.check()
             self.program = self._load(cells)
         assert self.program is not None
         self._give(self.program.space)
+
+    @property
+    def _is_past_the_required_tasks(self) -> bool:
+        return bool(self.track.prelude) and self.reached > self.track.required[-1].number
 
     def _load(self, cells: Sequence[Cell]) -> Program:
         def run(origin: Origin, execute: Callable[[], None]) -> Fault | None:
@@ -75,6 +88,15 @@ class Session:
         self.borrowed = sorted(set(missing.values()))
         program = Program(self.track, self.track.module)
         load_with_stand_ins(program, source, run, missing, self.reached - 1)
+        self.trouble = None
+        if self._is_past_the_required_tasks:
+            try:
+                with guarded(limits.STATEMENT_SECONDS):
+                    program = second_program(program)
+            except BaseException as error:
+                self.trouble = crash_fault(error)
+            else:
+                load_second(program, cells, run)
         return program
 
     def _give(self, space: dict[str, Any]) -> None:
@@ -89,4 +111,6 @@ class Session:
 
     def trial_code(self, cell: Cell) -> list[ast.stmt]:
         """The statements of a saved cell that are not part of the program."""
-        return assemble(self.cells(), self.track.names).trial_code.get(cell, [])
+        track, cells = self.track, self.cells()
+        together = track.optional_cells if track.task(cell.task).optional else track.required_cells
+        return assemble(together(cells), track.names).trial_code.get(cell, [])

@@ -1,6 +1,7 @@
 """Tracks and their tasks, as the TOML files under `tracks/` describe them."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -35,6 +36,9 @@ class Task:
     mistakes: list[Mistake] = field(default_factory=list)
     optional: bool = False
 
+    def title_of(self, cell_name: str) -> str:
+        return f"{self.title} ({cell_name})" if cell_name else self.title
+
 
 @dataclass(frozen=True, eq=False)
 class Track:
@@ -43,10 +47,24 @@ class Track:
     model: list[str]  # sandlab's finished modules, which earn a learner nothing
     tools: dict[str, str]  # what the notebooks get besides the learner's names, and from where
     tasks: list[Task]
+    prelude: str = ""  # the code that the second module, of the optional tasks, begins with
+    reopened: list[str] = field(default_factory=list)  # the classes that it can add to
 
     @property
     def module(self) -> str:
         return f"my_{self.name}"
+
+    @property
+    def second_module(self) -> str:
+        return f"my_{self.name}_extras"
+
+    def optional_cells(self, cells: Sequence[Cell]) -> list[Cell]:
+        optional = {task.number for task in self.tasks if task.optional}
+        return [cell for cell in cells if cell.task in optional]
+
+    def required_cells(self, cells: Sequence[Cell]) -> list[Cell]:
+        optional = self.optional_cells(cells)
+        return [cell for cell in cells if cell not in optional]
 
     @cached_property
     def required(self) -> list[Task]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from sandlab import files
 from sandlab.course.assembly import assemble
 from sandlab.course.cells import MOST_CODE, Cell
+from sandlab.course.second_module import second_source
 from sandlab.course.tasks import Track
 
 MARKER = "sandlab-workspace.toml"
@@ -61,10 +62,14 @@ class Workspace:
         path = self.folder(track) / answer_name(cell)
         path.parent.mkdir(parents=True, exist_ok=True)
         self._write(track, path, answer_text(cell), keep_earlier=True)
-        required = [c for c in self.cells(track) if not track.task(c.task).optional]
-        text = assemble(required, track.names).text
-        module = self.root / f"{track.module}.py"
-        self._write(track, module, _with_header(text), keep_earlier=_edited_by_hand(module))
+        cells = self.cells(track)
+        modules = {track.module: assemble(track.required_cells(cells), track.names)}
+        if track.optional_cells(cells):
+            modules[track.second_module] = second_source(track, cells)
+        for name, source in modules.items():
+            module = self.root / f"{name}.py"
+            text = _with_header(source.text)
+            self._write(track, module, text, keep_earlier=_edited_by_hand(module))
 
     def _write(self, track: Track, path: Path, text: str, keep_earlier: bool) -> None:
         before = path.read_bytes() if path.exists() else None

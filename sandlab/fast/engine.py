@@ -36,8 +36,7 @@ class Engine:
         require_plain(first, cls)
         if not isinstance(first.flavor, Enum):
             raise Unfaithful("its flavors are not an enum")
-        lettered = anyone.flavors_by_letter(simulator).values()
-        flavors = list(dict.fromkeys([*type(first.flavor), *lettered]))
+        flavors = list(anyone.flavors_by_name(simulator).values())
         self._rules = Reach(cls, ["action"])
         self._looks_and_ages = Reach(cls, ["color", "decrement_lifespan"])
         if self._looks_and_ages.rolls_dice:

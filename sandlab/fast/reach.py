@@ -7,7 +7,6 @@ keep a copy of what could change, such as a list.
 
 import builtins
 import dis
-import inspect
 import random
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -35,19 +34,20 @@ class Unfaithful(Exception):
 
 
 class Reach:
-    def __init__(self, cls: type, methods: Iterable[str], ignore: Any = None) -> None:
+    def __init__(self, cls: type, methods: Iterable[str], ignore: Iterable[Any] = ()) -> None:
         self.names = set(methods)  # every attribute name that the code mentions
         self.numbers: set[float] = set()
         self.operations: set[str] = set()
         self.rolls_dice = False
-        self._seen: dict[int, Any] = {id(ignore): ignore}
+        self._seen: dict[int, Any] = {id(one): one for one in ignore}
         self._owners: list[Callable[[], Any]] = []
         self._copies: list[tuple[Any, Any]] = []
         self._classes: list[tuple[type, dict[str, Any]]] = []
         self._globals: dict[Any, tuple[dict[str, Any], str, Any]] = {}
         self._readings: list[tuple[Callable[[], Any], Any]] = []
-        self._cls = cls
-        self._unused_init = inspect.getattr_static(cls, "__init__")  # until the class is named
+        self._family = cls.__mro__[:-1]
+        # Unused until the code names one of these classes.
+        self._unused_inits = {id(vars(base).get("__init__")) for base in self._family}
         self.visit(cls, cls.__name__)
 
     def visit(self, value: Any, name: str) -> None:
@@ -60,7 +60,7 @@ class Reach:
             for members in list(self._owners):
                 for key, member in list(members().items()):
                     wanted = everything or key in self.names or key.startswith("__")
-                    if wanted and key not in NEVER_RUN and member is not self._unused_init:
+                    if wanted and key not in NEVER_RUN and id(member) not in self._unused_inits:
                         self._visit(member, key)
 
     def watch(self, read: Callable[[], Any]) -> None:
@@ -191,8 +191,8 @@ class Reach:
                 function.__globals__.get(name),
             )
             value = function.__globals__.get(name, getattr(builtins, name, None))
-            if value is self._cls:
-                self._unused_init = None
+            if any(value is base for base in self._family):
+                self._unused_inits.clear()
             if is_real_die(value):
                 self.rolls_dice = True
             else:

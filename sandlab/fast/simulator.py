@@ -27,8 +27,8 @@ class FastSimulator:
         anyone.require_simulator(sim)
         if seed is not None and not isinstance(seed, Integral):
             raise TypeError(f"seed must be a whole number or None, not {seed!r}.")
-        self.width = checked_size("width", sim.width)
-        self.height = checked_size("height", sim.height)
+        checked_size("width", sim.width)
+        checked_size("height", sim.height)
         # The engine only reads the particles, so there is no need to copy millions of them.
         twin = copy.copy(sim)
         for name, value in anyone.attributes(sim).items():

@@ -10,6 +10,7 @@ from itertools import product
 from typing import Any
 
 from sandlab import anyone
+from sandlab.extras.additions import Diagonal, with_diagonals
 from sandlab.fast.reach import Reach, Unfaithful
 
 State = tuple[Any, int]  # a flavor and a lifespan
@@ -76,7 +77,8 @@ class Survey:
         ]:
             if not callable(getattr(owner, name, None)):
                 raise Unfaithful(f"there is no `{name}` method yet")
-        reach = Reach(type(simulator), ["tick", "get_neighbors"], ignore=self.particle_class)
+        known = [*self.particle_class.__mro__, with_diagonals]
+        reach = Reach(type(simulator), ["tick", "get_neighbors"], ignore=known)
         for name, value in anyone.attributes(simulator).items():
             if name in reach.names - {"particles", "width", "height"}:
                 if callable(value):
@@ -96,12 +98,11 @@ class Survey:
     def _neighbors(self, trial: Any, x: int, y: int) -> Iterator[tuple[Any, Any]]:
         """With the diagonals, which a task 20 world hands out only when asked."""
         neighbors = trial.get_neighbors(x, y)
-        for key in dict.fromkeys([*neighbors, *self._directions]):
+        for key in dict.fromkeys([*neighbors, *Diagonal]):
             with suppress(KeyError):
                 yield key, neighbors[key]
 
     def _find_offsets(self) -> dict[Any, Offset]:
-        self._directions = list(anyone.look_up(self.simulator, "Direction") or ())
         side = 2 * FARTHEST + 1
         trial = trial_grid(
             self.simulator, side, side, partial(self.particle_class, self.flavors[0])

@@ -20,7 +20,9 @@ from sandlab.widgets.surface import Surface
 
 STYLE = f"<style>{(Path(__file__).parent / 'style.css').read_text(encoding='utf-8')}</style>"
 CALL_SECONDS = 2.0
+SECONDS_A_CELL = 30e-6  # on top of that: about ten times a plain tick of sand
 SHOWN_PRINTS = 4
+KEEP_THEIR_FOCUS = ("INPUT", "SELECT", "OPTION", "PRE")
 # The kernel reads clicks and keys between frames, so even a slow world must rest.
 LEAST_REST = 0.002
 REST_SHARE = 0.1
@@ -50,6 +52,7 @@ class Live(VBox):
         self._due = 0.0
         self._timer: asyncio.TimerHandle | None = None
         self._call_seconds = CALL_SECONDS
+        self._keys_go_to = surface.canvas
         try:
             self._loop: asyncio.AbstractEventLoop | None = asyncio.get_running_loop()
         except RuntimeError:
@@ -178,6 +181,18 @@ class Live(VBox):
             lines = "\n".join(printed.splitlines()[-SHOWN_PRINTS:])
             self._printed.value = f"Your code printed:{code_html(lines)}"
 
+    def _allow_for(self, cells: int) -> None:
+        """A larger world gets more time, from this call on."""
+        self._call_seconds = max(self._call_seconds, CALL_SECONDS + SECONDS_A_CELL * cells)
+        if self._is_attempting:
+            self._allowance.seconds = self._call_seconds
+            self._allowance.renew()
+
+    def _give_keys_to(self, control: Any) -> None:
+        """None gives them back to the canvas."""
+        self._keys_go_to = control or self._surface.canvas
+        self._keys_go_to.focus()
+
     @contextmanager
     def _taking_long(self, notice: str) -> Iterator[None]:
         """For slow work of our own, which the time limit must not stop."""
@@ -241,11 +256,14 @@ class Live(VBox):
         self._refresh()
 
     def _clicked(self, event: dict[str, Any]) -> None:
+        tag = event.get("target", {}).get("tagName")
         if event["type"] == "contextmenu":  # The canvas hears a right button go down, but never up.
             self._let_go()
-        elif event.get("target", {}).get("tagName") not in ("INPUT", "SELECT", "OPTION", "PRE"):
-            # Otherwise the next key would go to JupyterLab, where `b` inserts a cell.
+        elif tag == "CANVAS":
             self._surface.canvas.focus()
+        elif tag not in KEEP_THEIR_FOCUS:
+            # Otherwise the next key would go to JupyterLab, where `b` inserts a cell.
+            self._keys_go_to.focus()
 
     def _key_down(self, key: str, shift: bool, ctrl: bool, meta: bool) -> None:
         if key in ("Escape", "Tab"):

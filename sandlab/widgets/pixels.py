@@ -43,6 +43,16 @@ def _require_colors(colors: Any, method: str) -> None:
                 )
 
 
+def overlaid(pixels: Pixels, colors: dict[tuple[int, int], Any]) -> Pixels:
+    pixels = pixels.copy()
+    for (x, y), color in colors.items():
+        if not is_color(color):
+            raise Complaint(f"A color is three numbers from 0 to 255, not {clipped(repr(color))}.")
+        if 0 <= x < pixels.shape[0] and 0 <= y < pixels.shape[1]:
+            pixels[x, y] = int(color[0]) << 16 | int(color[1]) << 8 | int(color[2])
+    return pixels
+
+
 def as_rgb(pixels: Pixels) -> NDArray[np.uint8]:
     return np.stack([pixels >> 16, pixels >> 8, pixels], axis=-1).astype(np.uint8)
 

@@ -1,83 +1,113 @@
 """The live canvas for a sand world, ours or a learner's."""
 
-import math
-from functools import partial
+from html import escape
 from typing import Any
 
-from ipywidgets import HTML, Box, Checkbox, IntSlider, Layout, SelectionSlider
+from ipywidgets import HTML, Checkbox, IntSlider, SelectionSlider
 
 from sandlab import anyone
 from sandlab.boards import checked_size
+from sandlab.extras.character import Character
 from sandlab.fast.engine import load_kernel
-from sandlab.fast.simulator import FastSimulator
 from sandlab.simulator import ParticleSimulator
 from sandlab.widgets import brush
-from sandlab.widgets.live import CALL_SECONDS, Live, row, styled
+from sandlab.widgets.file_bar import FileBar
+from sandlab.widgets.flavor_buttons import FlavorButtons
+from sandlab.widgets.live import Live, row, styled
+from sandlab.widgets.pixels import Pixels, overlaid
+from sandlab.widgets.pointer import Pointer
+from sandlab.widgets.recorder import Recorder
+from sandlab.widgets.sand_tools import SandTools
 from sandlab.widgets.surface import PixelSurface
-from sandlab.widgets.world import World
+from sandlab.widgets.world import MOST_SIDE, World, suits_turbo
 
 DEFAULT_SIDE = 150
-MOST_SIDE = 600
 WIDEST_BRUSH = 25
 SPEEDS = [1, 2, 5, 10, 20, 30, 60]
 TURBO_IS_ON = (
     "Turbo runs your `Particle` class, compiled, in place of your `tick`, `draw` and `frame`."
 )
-SECONDS_A_CELL = 30e-6  # on top of the usual time limit: about ten times a plain tick
+WARMING_UP = "Warming Turbo up. The very first time, this takes a few seconds."
 
 
 class Sandbox(Live):
     """Paint on a simulator and watch it run. It starts paused.
 
     `turbo` is on by default for sandlab's own simulator, and off for a learner's.
+    `character` is someone to steer with the arrow keys, such as `extras.Character()`.
     """
 
-    def __init__(self, simulator: Any = None, *, turbo: bool | None = None) -> None:
+    def __init__(
+        self, simulator: Any = None, *, turbo: bool | None = None, character: Any = None
+    ) -> None:
         if simulator is None:
             simulator = ParticleSimulator(DEFAULT_SIDE, DEFAULT_SIDE)
         anyone.require_simulator(simulator)
         width = checked_size("A Sandbox's width", simulator.width, MOST_SIDE)
         height = checked_size("A Sandbox's height", simulator.height, MOST_SIDE)
+        if isinstance(character, type):
+            character = character()
+        if character is not None and not isinstance(character, Character):
+            raise TypeError(f"character must be a Character, not {character!r}.")
         self._screen = PixelSurface(width, height)
         super().__init__(self._screen, "letters pick a flavor, Space plays")
-        self._call_seconds = CALL_SECONDS + SECONDS_A_CELL * width * height
+        self._allow_for(width * height)
         self._world = World(simulator)
         self._ticks = 0
-        self._held: brush.Point | None = None
+        self._character = character or Character()
+        self._build_controls(width, height)
+        self._pointer = Pointer(self, self._begin_stroke, self._paint, self._inspect)
 
-        self._flavors = styled(Box(), "flavors")
-        self._flavor_names: list[str] = []
+        self._say(self._world.waiting_for())
+        self.turbo = suits_turbo(simulator) if turbo is None else turbo
+        self._set(self._character_switch, character is not None)
+        self._attempt(lambda: self._switch_character(character is not None))
+        for prepare in (self._draw, self._flavors.fill, self._tools.offer_scenes):
+            self._attempt(prepare)
+
+    def _build_controls(self, width: int, height: int) -> None:
+        self._flavors = FlavorButtons(self, self._world)
+        self._file_bar = FileBar(self)
+        self._recorder = recorder = Recorder(self, self._file_bar)
+        self._tools = tools = SandTools(self, self._world, self._file_bar, self._start_afresh)
         size = max(1, min(width, height) // 25)
         self._size = IntSlider(size, 1, WIDEST_BRUSH, description="Brush")
         self._speed = SelectionSlider(options=SPEEDS, value=SPEEDS[-1 if height > 60 else -2])
         self._speed.description = "Speed"
-        self._turbo_switch = Checkbox(
-            False, description="Turbo", indent=False, tooltip=TURBO_IS_ON.replace("`", "")
+        self._turbo_switch = self._switch("Turbo", TURBO_IS_ON, self._switch_turbo)
+        self._character_switch = self._switch(
+            "Character", "Steer with the arrow keys", self._switch_character
         )
-        self._watch(self._turbo_switch, self._switch_turbo)
         self._count = styled(HTML("Tick 0"), "status")
+        self._inspector = styled(HTML(), "status", "inspector")
         step = self._button("Step", self.step, "step-forward")
-        clear = self._button("Clear", self._clear, "trash")
-        self._arrange(
-            [
-                row(self._play_button, step, clear),
-                self._flavors,
-                self._size,
-                self._speed,
-                row(self._turbo_switch, self._count),
-            ]
-        )
-        self._listen_to_the_pointer()
-        self._say(self._world.waiting_for())
-        if turbo is None:
-            turbo = isinstance(simulator, FastSimulator) or type(simulator) is ParticleSimulator
-        self.turbo = turbo
-        self._attempt(self._draw)
-        self._attempt(self._show_flavors)
+        panel = [
+            row(self._play_button, step, tools.clear_button),
+            self._flavors,
+            self._size,
+            self._speed,
+            row(tools.undo_button, tools.redo_button, tools.menu),
+            row(tools.save_button, tools.open_button, recorder.button),
+            self._file_bar,
+            recorder.progress,
+            row(self._turbo_switch, self._character_switch),
+            self._count,
+            self._inspector,
+        ]
+        self._arrange(panel, [recorder.result])
+
+    def _switch(self, label: str, tip: str, action: Any) -> Any:
+        box = Checkbox(False, description=label, indent=False, tooltip=tip.replace("`", ""))
+        return self._watch(box, action)
 
     @property
     def simulator(self) -> Any:
         return self._world.simulator
+
+    @property
+    def character(self) -> Any:
+        """None while the Character switch is off."""
+        return self._character if self._character_switch.value else None
 
     @property
     def turbo(self) -> bool:
@@ -100,73 +130,41 @@ class Sandbox(Live):
             self._world.stop_turbo()
         self._set(self._turbo_switch, self.turbo)
 
-    def _show_flavors(self) -> None:
-        buttons: dict[str, Any] = {}
-        for letter, (name, color) in self._world.flavors().items():
-            label = "Erase" if name == "EMPTY" else name.replace("_", " ").capitalize()
-            button = self._button(label, partial(self._press, letter), tip=letter)
-            button.layout = Layout(border_left=f"16px solid rgb{color}")
-            buttons.setdefault(name, styled(button, "flavor"))
-        self._flavor_names = list(buttons)
-        self._flavors.children = list(buttons.values())
-        self._show_brush()
-
-    def _show_brush(self) -> None:
-        for name, button in zip(self._flavor_names, self._flavors.children, strict=True):
-            chosen = name == self._world.brush_name()
-            (button.add_class if chosen else button.remove_class)("sandlab-chosen")
-
-    def _press(self, letter: str) -> None:
-        self._world.press(letter)
-        self._show_brush()
+    def _switch_character(self, on: bool) -> None:
+        if on:
+            self._character.enter(self.simulator)
+            self._say("Press Play. The left and right arrows walk, up jumps, and down stops.")
+        self._count_ticks(self._ticks)
+        self._refresh()
 
     def _key(self, key: str, shift: bool, command: bool) -> None:
-        if len(key) == 1 and not command:
-            self._press(key.lower())
+        if command and key.lower() in ("z", "y"):
+            (self._tools.redo if shift or key.lower() == "y" else self._tools.undo)()
+        elif key.startswith("Arrow") and self.character:
+            self.character.press(key)
+        elif len(key) == 1 and not command:
+            self._flavors.press(key.lower())
 
-    def _listen_to_the_pointer(self) -> None:
-        canvas = self._screen.canvas
-        canvas.on_mouse_down(self._handler(self._pointer_down))
-        canvas.on_mouse_move(self._handler(self._pointer_move))
-        canvas.on_touch_start(self._handler(lambda touches: self._pointer_down(*touches[0])))
-        canvas.on_touch_move(self._handler(lambda touches: self._pointer_move(*touches[0])))
-        # A button let go outside the canvas is never reported, so leaving ends the stroke.
-        for listen in (canvas.on_mouse_up, canvas.on_mouse_out):
-            listen(self._handler(self._pointer_up))
-        for listen in (canvas.on_touch_end, canvas.on_touch_cancel):
-            listen(self._handler(lambda touches: self._let_go()))
-
-    def _cell_at(self, left: float, top: float) -> brush.Point:
-        width, height = self.simulator.width, self.simulator.height
-        x, y = math.floor(left), height - 1 - math.floor(top)
-        return min(max(x, 0), width - 1), min(max(y, 0), height - 1)
-
-    def _pointer_down(self, left: float, top: float) -> None:
+    def _begin_stroke(self) -> None:
         self._error.value = ""
-        self._held = self._cell_at(left, top)
-        self._paint_to(self._held)
+        self._tools.remember()
 
-    def _pointer_move(self, left: float, top: float) -> None:
-        cell = self._cell_at(left, top)
-        if self._held not in (None, cell):
-            self._paint_to(cell)
-
-    def _pointer_up(self, left: float, top: float) -> None:
-        self._pointer_move(left, top)
-        self._let_go()
-
-    def _let_go(self) -> None:
-        self._held = None
-
-    def _paint_to(self, cell: brush.Point) -> None:
-        start, self._held = self._held or cell, cell
+    def _paint(self, start: brush.Point, end: brush.Point) -> None:
         try:
-            self._world.paint(brush.stroke(start, cell, self._size.value))
+            self._world.paint(brush.stroke(start, end, self._size.value))
         finally:
             self._refresh()
 
-    def _clear(self) -> None:
-        self._world.clear()
+    def _let_go(self) -> None:
+        self._pointer.let_go()
+
+    def _inspect(self) -> None:
+        over = self._pointer.over
+        self._inspector.value = escape(self._world.describe(*over)) if over else ""
+
+    def _start_afresh(self) -> None:
+        if self.character:
+            self.character.enter(self.simulator)
         self._count_ticks(0)
         self._refresh()
 
@@ -174,27 +172,45 @@ class Sandbox(Live):
         self._ticks = ticks
         # Each change is a message to the browser, so at full speed most are left out.
         if not self._playing or ticks % max(1, self._speed.value // 6) == 0:
-            self._count.value = f"Tick {ticks:,}"
+            health = f" · Health {escape(str(self.character.health))}" if self.character else ""
+            self._count.value = f"Tick {ticks:,}{health}"
+            self._inspect()
 
     def pause(self) -> None:
         super().pause()
         self._count_ticks(self._ticks)
 
+    def close(self) -> None:
+        if hasattr(self, "_recorder"):
+            self._attempt(self._recorder.finish)
+        super().close()
+
     def _advance(self) -> None:
-        if self._held:
-            self._world.paint(brush.stroke(self._held, self._held, self._size.value))
+        if held := self._pointer.held:
+            self._world.paint(brush.stroke(held, held, self._size.value))
         if self.turbo and not load_kernel.cache_info().currsize:
-            with self._taking_long(
-                "Warming Turbo up. The very first time, this takes a few seconds."
-            ):
+            with self._taking_long(WARMING_UP):
                 load_kernel()
-        self._screen.show(self._world.frame())
+        pixels = self._world.frame()
+        if self.character:
+            self.character.tick(self.simulator)
+        self._show(pixels, is_new_frame=True)
         if self._world.turbo and self._world.turbo.reason:
             self._show_turbo()
         self._count_ticks(self._ticks + 1)
 
     def _draw(self) -> None:
-        self._screen.show(self._world.draw())
+        self._show(self._world.draw(), is_new_frame=False)
+        self._inspect()
+
+    def _show(self, pixels: Pixels, is_new_frame: bool) -> None:
+        if pixels.shape != (self._screen.canvas.width, self._screen.canvas.height):
+            self._screen.resize(*pixels.shape)
+            self._allow_for(pixels.size)
+        if self.character:
+            pixels = overlaid(pixels, self.character.draw())
+        self._screen.show(pixels)
+        self._recorder.see(pixels, is_new_frame)
 
     def _interval(self) -> float:
         return 1 / self._speed.value

@@ -3,11 +3,15 @@
 from typing import Any
 
 from sandlab import anyone
-from sandlab.crashes import Complaint
+from sandlab.crashes import Complaint, clipped
+from sandlab.fast.simulator import FastSimulator
 from sandlab.fast.turbo import Turbo
 from sandlab.pictures import Color
+from sandlab.simulator import ParticleSimulator
 from sandlab.widgets.brush import Point
 from sandlab.widgets.pixels import Pixels, from_colors
+
+MOST_SIDE = 600
 
 # What the canvas says while a method is still to be written.
 WAITING_FOR = {
@@ -15,6 +19,15 @@ WAITING_FOR = {
     "press": "The flavor buttons and keys will work once there is a `press` method (task 7).",
     "tick": "Nothing can move until there is a `tick` method (task 12).",
 }
+
+
+def suits_turbo(simulator: Any) -> bool:
+    """Turbo is the default only where it takes the place of nothing that a learner wrote."""
+    return isinstance(simulator, FastSimulator) or all(
+        getattr(getattr(simulator, name, None), "__code__", None)
+        is getattr(ParticleSimulator, name).__code__
+        for name in ("tick", "draw", "frame")
+    )
 
 
 class World:
@@ -51,6 +64,14 @@ class World:
 
     def brush_name(self) -> str:
         return anyone.flavor_name(getattr(self.simulator, "brush", None))
+
+    def describe(self, x: int, y: int) -> str:
+        try:
+            particle = self.simulator.particles[x][y]
+            flavor = anyone.flavor_name(particle.flavor)
+            return clipped(f"({x}, {y}) {flavor}, lifespan {particle.lifespan!r}")
+        except Exception:  # A half-built grid can hold anything.
+            return f"({x}, {y})"
 
     def press(self, letter: str) -> None:
         self._method("press")(letter)

@@ -174,11 +174,20 @@ class Widget:
         root.evaluate("element => element.scrollIntoView({block: 'center'})")
 
     def button(self, label):
-        return self.root.locator("button", has_text=re.compile(rf"^\s*{label}\s*$"))
+        return self.root.locator("button", has_text=re.compile(rf"^\s*{label}\s*$")).first
 
     def press(self, label):
         """Clicks a button, and waits for the keys to come back to the canvas."""
         self.button(label).click()
+        expect(self.canvas).to_be_focused()
+
+    def name_a_file(self, label, name):
+        self.button(label).click()
+        box = self.root.locator(".sandlab-files input")
+        expect(box).to_be_focused()
+        box.fill(name)
+        box.press("Enter")
+        expect(box).to_be_hidden()
         expect(self.canvas).to_be_focused()
 
     def pixels(self):

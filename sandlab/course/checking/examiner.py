@@ -8,7 +8,7 @@ from typing import Any
 
 from sandlab import crashes
 from sandlab.course.cells import Cell, parts_written
-from sandlab.course.checking import catalogue, fair_play
+from sandlab.course.checking import catalogue, explain, fair_play, optional
 from sandlab.course.checking.loader import Loader
 from sandlab.course.checking.steps import Result, Steps, step_name
 from sandlab.course.checking.trial import Setting, Trial
@@ -38,7 +38,21 @@ class Examiner:
                 self.loader.as_written()
             if self.whole:
                 return self._file_verdicts(tasks)
-            return [self._cell_verdict(task) for task in tasks]
+            verdicts = [self._cell_verdict(task) for task in tasks]
+            own = [
+                c for c in self.track.optional_cells(self.cells) if last is None or c.task <= last
+            ]
+            return verdicts + [self._optional_verdict(cell) for cell in own]
+
+    def _optional_verdict(self, cell: Cell) -> Verdict:
+        task = self.track.task(cell.task)
+        if error := cell.syntax_error():
+            result = Result(syntax_fault(cell, error))
+        else:
+            work = functools.partial(optional.try_out, self.loader, cell, self._stand_ins())
+            result = self._step(self.track.tasks[-1], f"trial of {cell.label}", work)
+        status = result.fault.status if result.fault else Status.PASSED
+        return Verdict(task.number, task.title_of(cell.name), status, result.fault, result.notes)
 
     def _cell_verdict(self, task: Task) -> Verdict:
         cell = next((cell for cell in self.cells if cell.task == task.number), None)
@@ -60,7 +74,7 @@ class Examiner:
     def _loading_fault(self, cell: Cell) -> Fault | None:
         for clash in self.loader.source(cell.task).clashes:
             if clash.later == cell:
-                return clash_fault(*clash)
+                return explain.clash_fault(*clash)
         with self.loader.at(cell.task, self._stand_ins()) as program:
             return next((p.fault for p in program.problems if p.origin[0] == cell), None)
 
@@ -204,19 +218,6 @@ class Examiner:
         else:
             advice = "Check its name and its indentation. A body that is only `...` is left out."
         return Fault(Status.FAILED, found=found, advice=advice)
-
-
-def clash_fault(name: str, earlier: Cell, later: Cell, line: int) -> Fault:
-    return Fault(
-        Status.FAILED,
-        found=(
-            f"`{name}` means one thing in {earlier.label} and another in {later.label}. "
-            f"All your cells make one program, so this would break {earlier.label}."
-        ),
-        place=f"{later.label}, line {line}",
-        line=later.lines[line - 1].strip(),
-        advice=f"Use the `{name}` from {earlier.label}, or give this one a name of its own.",
-    )
 
 
 def _root_cause(program: Program, error: BaseException | None) -> Problem | None:

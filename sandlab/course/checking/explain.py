@@ -1,8 +1,9 @@
-"""A difference between two sets of odds, in words and pictures."""
+"""What went wrong, such as a difference between two sets of odds, in words and pictures."""
 
 from fractions import Fraction
 from typing import Any
 
+from sandlab.course.cells import Cell
 from sandlab.course.checking.cases import Case
 from sandlab.course.checking.measure import Measured, Odds
 from sandlab.course.verdicts import Fault, Status
@@ -83,3 +84,16 @@ def nearly_note(case: Case, expected: Odds, yours: Measured) -> str:
 
 def sampled_note(reason: str) -> str:
     return f"This verdict is sampled, not exact: your code was run many times, because {reason}."
+
+
+def clash_fault(name: str, earlier: Cell, later: Cell, line: int) -> Fault:
+    return Fault(
+        Status.FAILED,
+        found=(
+            f"`{name}` means one thing in {earlier.label} and another in {later.label}. "
+            f"All your cells make one program, so this would break {earlier.label}."
+        ),
+        place=f"{later.label}, line {line}",
+        line=later.lines[line - 1].strip(),
+        advice=f"Use the `{name}` from {earlier.label}, or give this one a name of its own.",
+    )

@@ -1,6 +1,6 @@
 """The sand track's checks. A part that is not listed is a constant, compared with the model's."""
 
-from sandlab.course.tracks.sand import grid, particles, rules, ticks
+from sandlab.course.tracks.sand import grid, own, particles, rules, ticks
 
 CHECKS = {
     "Direction": particles.enum_members,
@@ -27,3 +27,5 @@ CHECKS = {
     "Particle.burn": rules.burn,
     "Particle.action": rules.action,
 }
+
+TRIALS = {20: own.additions, 21: own.video}

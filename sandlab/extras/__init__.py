@@ -1,0 +1,20 @@
+"""Tools for making a world your own, and a richer world that is made with them.
+
+`Sandbox(extras.world())` opens that world. Its rules are in `examples.py`.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from sandlab.extras.character import Character
+from sandlab.extras.kit import Kit
+
+__all__ = ["Character", "Kit", "world"]
+
+
+def world(width: int = 150, height: int = 112, scene: str | None = None) -> Any:
+    """A simulator with oil, lava, steam and ice: empty, or holding a starting scene."""
+    simulator = import_module("sandlab.extras.examples").kit.ParticleSimulator(width, height)
+    if scene is not None:
+        import_module("sandlab.extras.starting_scenes").drawn(scene, simulator).put_into(simulator)
+    return simulator

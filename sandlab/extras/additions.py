@@ -1,0 +1,148 @@
+"""What a kit adds to a program's `Particle`, `ParticleSimulator` and enums."""
+
+from collections.abc import Callable, Iterator
+from enum import StrEnum, auto
+from typing import Any, ClassVar, NamedTuple
+
+from sandlab import anyone
+from sandlab.boards import read_board
+from sandlab.pictures import Color
+
+Rule = Callable[[Any, Any], None]
+
+SPENT_BRIGHTNESS = 0.4
+
+
+class Look(NamedTuple):
+    color: Color
+    lifespan: int
+
+
+class Diagonal(StrEnum):
+    UP_LEFT = auto()
+    UP_RIGHT = auto()
+    DOWN_LEFT = auto()
+    DOWN_RIGHT = auto()
+
+
+class OpenEnum:
+    """Reads like an enum, but can gain members. The members that it had stay the same objects."""
+
+    def __init__(self, name: str, members: Any) -> None:
+        self.__name__ = name
+        self.__members__ = dict(members)
+
+    def __getattr__(self, name: str) -> Any:
+        if name[:1] == "_" or name not in self.__members__:
+            raise AttributeError(f"{self.__name__} has no {name}", name=name, obj=self)
+        return self.__members__[name]
+
+    def __getitem__(self, name: str) -> Any:
+        return self.__members__[name]
+
+    def __dir__(self) -> list[str]:
+        return list(self.__members__)
+
+    def __iter__(self) -> Iterator[Any]:
+        """`for direction in Direction` still means the four sides."""
+        return (one for one in self.__members__.values() if not isinstance(one, Diagonal))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+class Neighbors(dict[Any, Any]):
+    """The four sides. A diagonal is looked up when asked for, so fire still burns four ways."""
+
+    __slots__ = ("place",)
+    place: tuple[Any, int, int]
+
+    def __missing__(self, direction: Any) -> Any:
+        if not isinstance(direction, Diagonal):
+            raise KeyError(direction)
+        simulator, x, y = self.place
+        upright, sideways = map(simulator.DIRECTIONS.get, direction.name.split("_"))
+        x += 1 if direction.name.endswith("RIGHT") else -1
+        if 0 <= x < simulator.width:
+            return simulator.get_neighbors(x, y)[upright]
+        return self[sideways]
+
+    def get(self, direction: Any, default: Any = None) -> Any:
+        return self[direction] if direction in self or isinstance(direction, Diagonal) else default
+
+
+def with_diagonals(sides: dict[Any, Any], simulator: Any, x: int, y: int) -> Neighbors:
+    neighbors = Neighbors(sides)
+    neighbors.place = simulator, x, y
+    return neighbors
+
+
+class ParticleAdditions:
+    RULES: ClassVar[dict[Any, Rule]]
+    LOOKS: ClassVar[dict[Any, Look]]
+    BLANK: ClassVar[Any]  # the EMPTY flavor
+
+    def __init__(self, flavor: Any) -> None:
+        original: Any = super()
+        if look := self.LOOKS.get(flavor):
+            original.__init__(self.BLANK)  # It may not cope with a flavor that it never knew.
+            self.flavor, self.lifespan = flavor, look.lifespan
+        else:
+            original.__init__(flavor)
+
+    def color(self) -> Any:
+        original: Any = super()
+        look = self.LOOKS.get(self.flavor)
+        if look is None:
+            return original.color()
+        if look.lifespan < 0 or self.lifespan < 0:
+            return look.color
+        life = min(self.lifespan / look.lifespan, 1)
+        brightness = SPENT_BRIGHTNESS + (1 - SPENT_BRIGHTNESS) * life
+        return tuple(round(part * brightness) for part in look.color)
+
+    def action(self, neighbors: Any) -> None:
+        original: Any = super()
+        if rule := self.RULES.get(self.flavor):
+            rule(self, neighbors)
+        else:
+            original.action(neighbors)
+
+    def swap_with(self, other: Any) -> None:
+        """Trade places: how sand sinks, and how oil floats."""
+        self.flavor, other.flavor = other.flavor, self.flavor
+        self.lifespan, other.lifespan = other.lifespan, self.lifespan
+
+
+class SimulatorAdditions:
+    DIRECTIONS: ClassVar[dict[str, Any]]
+    LETTER_TO_PARTICLE: ClassVar[dict[str, Any]]
+    width: int
+    height: int
+
+    def get_neighbors(self, x: int, y: int) -> Neighbors:
+        original: Any = super()
+        return with_diagonals(original.get_neighbors(x, y), self, x, y)
+
+    def press(self, letter: str) -> None:
+        if letter in self.LETTER_TO_PARTICLE:
+            self.brush = self.LETTER_TO_PARTICLE[letter]
+
+    @classmethod
+    def from_board_string(cls: Any, text: str) -> Any:
+        rows = read_board(text, cls.LETTER_TO_PARTICLE)
+        simulator = cls(len(rows[0]), len(rows))
+        particle = type(simulator.particles[0][0])
+        for y, row in enumerate(reversed(rows)):
+            for x, letter in enumerate(row):
+                simulator.particles[x][y] = particle(cls.LETTER_TO_PARTICLE[letter])
+        return simulator
+
+    def __str__(self) -> str:
+        return anyone.board_text(self)
+
+    def __repr__(self) -> str:
+        return f"<ParticleSimulator {self.width} x {self.height}>"
+
+    def _repr_html_(self) -> str:
+        return anyone.board_html(self)

@@ -1,0 +1,120 @@
+"""Someone to walk through a sand world. To change them, change these constants or methods."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from sandlab.pictures import Color
+
+
+class Character:
+    """(x, y) is the bottom left corner. The character reads the world, but is no part of it."""
+
+    PICTURE: ClassVar[list[str]] = [
+        ".h.",
+        "ccc",
+        ".c.",
+        "l.l",
+        "l.l",
+    ]
+    COLORS: ClassVar[dict[str, Color]] = {
+        "h": (255, 220, 180),
+        "c": (255, 70, 160),
+        "l": (240, 240, 255),
+    }
+    STANDS_ON: ClassVar[set[str]] = {"SAND", "BARRIER", "FOUNTAIN", "ICE"}
+    HURT_BY: ClassVar[set[str]] = {"FIRE", "LAVA"}
+    FULL_HEALTH = 30
+    JUMP = 10  # cells
+    # The canvas hears a key go down but never up, so one press walks this far. A held key repeats.
+    STRIDE = 6
+    CLIMB = 2  # the highest step that needs no jump
+
+    def __init__(self, x: int | None = None, y: int | None = None) -> None:
+        """With no place given, the character drops in at the top, in the middle."""
+        self._start = x, y
+        self.x = self.y = 0
+        self.health = self.FULL_HEALTH
+        self.is_hurting = False
+        self.heading = self.steps_left = self.rise_left = 0
+        self._is_standing = False
+
+    @property
+    def width(self) -> int:
+        return max(map(len, self.PICTURE))
+
+    @property
+    def height(self) -> int:
+        return len(self.PICTURE)
+
+    def enter(self, world: Any) -> None:
+        """Start, or start again, with full health."""
+        x, y = self._start
+        right, top = max(world.width - self.width, 0), max(world.height - self.height, 0)
+        self.x = right // 2 if x is None else min(max(x, 0), right)
+        self.y = top if y is None else min(max(y, 0), top)
+        self.health = self.FULL_HEALTH
+        self.steps_left = self.rise_left = 0
+        self._is_standing = not self.fits(world, self.x, self.y - 1)
+
+    def press(self, key: str) -> None:
+        if key in ("ArrowLeft", "ArrowRight"):
+            self.heading = -1 if key == "ArrowLeft" else 1
+            self.steps_left = self.STRIDE
+        elif key == "ArrowUp" and self._is_standing:
+            self.rise_left = self.JUMP
+        elif key == "ArrowDown":
+            self.steps_left = self.rise_left = 0
+
+    def tick(self, world: Any) -> None:
+        if self.steps_left:
+            self.walk(world)
+        self.rise_or_fall(world)
+        self._is_standing = not self.fits(world, self.x, self.y - 1)
+        if self.steps_left and self._is_standing:  # A leap carries on until it lands.
+            self.steps_left -= 1
+        before = self.health
+        self.touch(list(self.cells(world, self.x, self.y, margin=1)))
+        self.is_hurting = self.health < before
+        if self.health <= 0:
+            self.enter(world)
+
+    def walk(self, world: Any) -> None:
+        for up in range(self.CLIMB + 1):
+            if self.fits(world, self.x + self.heading, self.y + up):
+                self.x, self.y = self.x + self.heading, self.y + up
+                return
+
+    def rise_or_fall(self, world: Any) -> None:
+        if not self.fits(world, self.x, self.y):  # Buried, so clamber up.
+            self.y += self.y + self.height < world.height
+        elif self.rise_left and self.fits(world, self.x, self.y + 1):
+            self.y += 1
+            self.rise_left -= 1
+        else:
+            self.rise_left = 0
+            self.y -= self.fits(world, self.x, self.y - 1)
+
+    def touch(self, particles: list[Any]) -> None:
+        """Called once a tick, with every particle in or beside the character."""
+        if any(particle.flavor.name in self.HURT_BY for particle in particles):
+            self.health -= 1
+
+    def fits(self, world: Any, x: int, y: int) -> bool:
+        inside = 0 <= x <= world.width - self.width and 0 <= y <= world.height - self.height
+        return inside and all(p.flavor.name not in self.STANDS_ON for p in self.cells(world, x, y))
+
+    def cells(self, world: Any, x: int, y: int, margin: int = 0) -> Iterator[Any]:
+        for column in range(max(x - margin, 0), min(x + self.width + margin, world.width)):
+            for row in range(max(y - margin, 0), min(y + self.height + margin, world.height)):
+                yield world.particles[column][row]
+
+    def draw(self) -> dict[tuple[int, int], Color]:
+        """The color of each cell that the character covers."""
+        return {
+            (self.x + across, self.y + up): (255, 255, 255)
+            if self.is_hurting
+            else self.COLORS[letter]
+            for up, row in enumerate(reversed(self.PICTURE))
+            for across, letter in enumerate(row)
+            if letter not in ". "
+        }

@@ -1,0 +1,62 @@
+"""Optional cells, in a notebook."""
+
+import subprocess
+import sys
+
+import pytest
+
+from sandlab.course.workspace import Workspace
+from tests.programs import SAND, answers, check_cells, not_passed
+
+OIL = """%%task 20 oil
+from random import choice
+@flavor("OIL", letter="o", color=(90, 60, 20))
+def oil(self, neighbors):
+    self.fall(neighbors)
+    if self.flavor == ParticleFlavor.OIL and choice([True, False]):
+        self.flavor = ParticleFlavor.WATER
+"""
+LOOK = """%%task 20 look
+class Particle:
+    def color(self):
+        return super().color()[::-1]
+"""
+
+
+def test_a_flavor_survives_a_restart_and_stays_out_of_earlier_tasks(kernel, folder):
+    for cell in answers():
+        Workspace(folder).save(SAND, cell)
+    notebook = kernel()
+    assert "(oil): passed" in notebook.run(OIL)
+    assert "(look): passed" in notebook.run(LOOK)
+    assert "(oil): passed" in notebook.run(OIL.replace("90, 60, 20", "1, 2, 3"))
+    notebook = kernel()
+    notebook.run("%begin 11")
+    assert "False" in notebook.run("hasattr(ParticleFlavor, 'OIL')")
+    notebook.run("%begin 20\nsim = ParticleSimulator.from_board_string('o')")
+    assert "1/2" in notebook.run("outcomes(sim)")
+    assert "[[(3, 2, 1)]]" in notebook.run("FastSimulator(sim).draw()")
+    assert "True" in notebook.run("FastSimulator(sim).fallback_reason is None")
+    assert not_passed(check_cells(Workspace(folder).cells(SAND))) == {}
+    code = "from my_sand_extras import *; print(ParticleSimulator.from_board_string('o').draw())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[[(3, 2, 1)]]\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ("ParticleFlavor.WATER", "ParticleFlavor.WATR", "Did you mean `WATER`"),
+        ("ParticleFlavor.WATER", "'water'", "has the flavor 'water'"),
+        ('"o"', '"w"', "'w' is WATER's"),
+        ("(self, neighbors)", "(neighbors)", "def oil(self, neighbors)"),
+        ("self.fall(neighbors)", "while True: pass", "endless loop"),
+    ],
+)
+def test_a_broken_flavor_is_explained_and_the_notebook_goes_on(kernel, old, new, says):
+    notebook = kernel()
+    assert says in notebook.run(OIL.replace(old, new))
+    assert "ParticleSimulator 2 x 2" in notebook.run("print(repr(ParticleSimulator(2, 2)))")
+
+
+def test_task_21_wants_a_recording(kernel):
+    assert "does not call `record`" in kernel().run("%%task 21\nworld = ParticleSimulator(2, 2)")
