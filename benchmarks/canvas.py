@@ -54,14 +54,17 @@ CLICK = """async (canvas, [x, y]) => {
         await new Promise(done => setTimeout(done, 2));
     return performance.now() - started;
 }"""
-WORLDS = ["Sandbox()", "Sandbox(Plain(80, 60))", "Sandbox(Plain(150, 150))"]
+WORLDS = [
+    "Sandbox()",
+    "Sandbox(ParticleSimulator(80, 60), turbo=False)",
+    "Sandbox(turbo=False)",
+]
 
 
 def main() -> None:
     with jupyterlab() as lab:
-        plain = "class Plain(ParticleSimulator): pass"
         kinds = ["Ours()", "OneByOne()", "OneByOneSorted()", *WORLDS]
-        lab.open_new("canvas.ipynb", DRAWING + plain, *kinds)
+        lab.open_new("canvas.ipynb", DRAWING, *kinds)
         lab.run(0)
         rates = []
         for cell in (1, 2, 3):

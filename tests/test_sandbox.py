@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from sandlab import ParticleSimulator, Sandbox
 from sandlab.guard import TookTooLong, guarded
-from sandlab.widgets import brush
+from sandlab.widgets import brush, receipts
 from tests.programs import LEARNER, learner, load, without
 
 points = st.tuples(st.integers(-30, 30), st.integers(-30, 30))
@@ -92,12 +92,13 @@ def test_only_the_newest_widget_plays_and_it_idles_with_no_browser():
         for _ in range(3):
             boxes.append(box_of(LEARNER))
             boxes[-1].play()
-        while not boxes[-1]._surface.is_behind:
+        while not boxes[-1]._surface.receipts.are_overdue:
             await asyncio.sleep(0.01)
         await asyncio.sleep(0.2)
         return [box._ticks for box in boxes]
 
-    assert asyncio.run(play()) == [0, 0, 7]
+    first, second, newest = asyncio.run(play())
+    assert first == second == 0 < newest <= receipts.MOST_OWED * receipts.FRAMES_A_RECEIPT
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ class Live(VBox):
             '<span class="sandlab-keys-off">Keys are off. Click the picture to use them.</span>'
             f'<span class="sandlab-keys-on">Keys are live: {escape(keys)}. Esc leaves.</span>'
         )
-        surface.on_receipt(lambda: self._on_loop(self._wake))
+        surface.receipts.on_receipt(lambda: self._on_loop(self._wake))
         surface.canvas.on_client_ready(self._handler(self._client_ready))
         surface.canvas.on_key_down(self._handler(self._key_down))
         self._clicks = Event(source=self, watched_events=["click", "contextmenu"])
@@ -148,7 +148,7 @@ class Live(VBox):
         """A callback that runs on our loop, between frames, and whose errors are shown."""
 
         def handle(*arguments: Any) -> None:
-            if self._surface.receipts_are_lost():  # Someone is there after all.
+            if self._surface.receipts.are_lost:  # Someone is there after all.
                 self._client_ready()
             self._attempt(lambda: action(*arguments))
 
@@ -232,7 +232,7 @@ class Live(VBox):
 
     def _turn(self) -> None:
         self._timer = None
-        if self._surface.is_behind:
+        if self._surface.receipts.are_overdue:
             return  # The next receipt wakes us.
         started = time.monotonic()
         if self._playing and started >= self._due:
@@ -247,7 +247,7 @@ class Live(VBox):
     def _play_one_frame(self) -> None:
         started = time.monotonic()
         self._advance()
-        interval = self._interval()
+        interval = max(self._interval(), self._surface.receipts.least_interval)
         self._due = max(self._due, started - interval / 2) + interval
 
     def _client_ready(self) -> None:

@@ -133,7 +133,7 @@ class Sandbox(Live):
     def _switch_character(self, on: bool) -> None:
         if on:
             self._character.enter(self.simulator)
-            self._say("Press Play. The left and right arrows walk, up jumps, and down stops.")
+            self._say("While it plays, the left and right arrows walk, up jumps, and down stops.")
         self._count_ticks(self._ticks)
         self._refresh()
 

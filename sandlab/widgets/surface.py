@@ -1,8 +1,6 @@
-"""An ipycanvas canvas that is drawn on in batches, and knows when the browser is behind."""
+"""An ipycanvas canvas that is drawn on in batches."""
 
-import io
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -10,19 +8,13 @@ from ipycanvas import Canvas
 from ipycanvas.canvas import _CanvasManager
 from ipywidgets import Layout
 from numpy.typing import NDArray
-from PIL import Image
 
 from sandlab.widgets.pixels import Pixels, as_rgb
-
-# Asking for a receipt after every frame would cost two fifths of the frames.
-FRAMES_A_RECEIPT = 4
-RECTANGLES_A_RECEIPT = 30_000
-MOST_RECEIPTS_OWED = 2
-RECEIPT_LOST_SECONDS = 3
+from sandlab.widgets.receipts import Receipts
 
 HIGHEST = 450
 WIDEST = 600
-RARE_COLOR = 40
+RARE_COLOR = 300
 
 
 class Surface:
@@ -31,11 +23,7 @@ class Surface:
         self._queue = _CanvasManager(caching=True)
         self.canvas = Canvas(width=width, height=height, _canvas_manager=self._queue)
         self.canvas.add_class("sandlab-canvas")
-        # The browser sends this one pixel back whenever it changes. That is the receipt.
-        self._receipt = Canvas(width=1, height=1, sync_image_data=True, _canvas_manager=self._queue)
-        self._asked = self._received = 0
-        self._asked_at = 0.0
-        self._load = 0.0
+        self.receipts = Receipts()
 
     def fit(self, shown_width: float) -> None:
         """Scale with CSS, but never past the screen."""
@@ -43,26 +31,9 @@ class Surface:
         widest = f"min(100%, {70 * ratio:.3f}vh)"
         self.canvas.layout = Layout(width=f"{shown_width:g}px", max_width=widest, height="auto")
 
-    def on_receipt(self, callback: Callable[[], None]) -> None:
-        def read(change: dict[str, bytes]) -> None:
-            red, _, _, opacity = Image.open(io.BytesIO(change["new"])).convert("RGBA").tobytes()
-            if opacity:
-                self._received = self._asked - (self._asked - red) % 256
-                callback()
-
-        self._receipt.observe(read, "image_data")
-
-    @property
-    def is_behind(self) -> bool:
-        """Also true when the tab has been closed."""
-        return self._asked - self._received >= MOST_RECEIPTS_OWED
-
     def start_afresh(self) -> None:
         """A browser has just opened the canvas, and knows nothing of earlier frames."""
-        self._received = self._asked
-
-    def receipts_are_lost(self) -> bool:
-        return self.is_behind and time.monotonic() - self._asked_at > RECEIPT_LOST_SECONDS
+        self.receipts.forget()
 
     @contextmanager
     def frame(self, rectangles: int = 0) -> Iterator[Canvas]:
@@ -71,15 +42,9 @@ class Surface:
         self._queue._current_canvas = None
         try:
             yield self.canvas
-            self._load += 1 / FRAMES_A_RECEIPT + rectangles / RECTANGLES_A_RECEIPT
-            if self._load >= 1:
-                self._load = 0
-                self._asked += 1
-                self._asked_at = time.monotonic()
-                self._receipt.fill_style = f"#{self._asked % 256:02x}0000"
-                self._receipt.fill_rect(0, 0, 1, 1)
         finally:
             self._queue.flush()
+        self.receipts.count_frame(rectangles)
 
 
 class PixelSurface(Surface):

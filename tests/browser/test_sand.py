@@ -116,7 +116,7 @@ def test_a_closed_tab_idles_the_loop(lab):
     widget.press("Play")
     plays_on(widget)
     log = lab.folder / "ticks"
-    note = f"open({str(log)!r}, 'w').write(str(box._surface.is_behind))"
+    note = f"open({str(log)!r}, 'w').write(str(box._surface.receipts.are_overdue))"
     lab.evaluate(f"[box._loop.call_later(n, lambda: {note}) for n in range(1, 60)] and 0")
     lab.page.goto("about:blank")
     until(lambda: log.exists() and log.read_text() == "True", "the loop to idle")
