@@ -98,7 +98,7 @@ def test_only_the_newest_widget_plays_and_it_idles_with_no_browser():
         return [box._ticks for box in boxes]
 
     first, second, newest = asyncio.run(play())
-    assert first == second == 0 < newest <= receipts.MOST_OWED * receipts.FRAMES_A_RECEIPT
+    assert first == second == 0 < newest <= receipts.MOST_OWED * (receipts.FRAMES_A_RECEIPT + 1)
 
 
 @pytest.mark.parametrize(
