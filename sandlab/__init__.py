@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     from sandlab.extras.scenes import load_scene, save_scene
     from sandlab.fast.simulator import FastSimulator
     from sandlab.odds import outcomes
+    from sandlab.widgets.go_game import GoGame
     from sandlab.widgets.recording import record
     from sandlab.widgets.sandbox import Sandbox
+    from sandlab.widgets.snake_game import SnakeGame
 
 __all__ = [
     "FIRE_LIFESPAN",
@@ -30,10 +32,12 @@ __all__ = [
     "PLANT_LIFESPAN",
     "Direction",
     "FastSimulator",
+    "GoGame",
     "Particle",
     "ParticleFlavor",
     "ParticleSimulator",
     "Sandbox",
+    "SnakeGame",
     "load_scene",
     "outcomes",
     "record",
@@ -43,7 +47,9 @@ __all__ = [
 # Loaded on first use, so that `import sandlab` needs neither Jupyter nor NumPy.
 _LATE = {
     "FastSimulator": "sandlab.fast.simulator",
+    "GoGame": "sandlab.widgets.go_game",
     "Sandbox": "sandlab.widgets.sandbox",
+    "SnakeGame": "sandlab.widgets.snake_game",
     "load_scene": "sandlab.extras.scenes",
     "outcomes": "sandlab.odds",
     "record": "sandlab.widgets.recording",

@@ -67,6 +67,14 @@ def tiles_html(tiles: Tiles) -> str:
     )
 
 
+def wrapped_tiles_html(tiles: Sequence[Tile]) -> str:
+    """One long row, which breaks where the page does."""
+    return (
+        '<div style="display:flex;flex-wrap:wrap;row-gap:7px;font-family:monospace;'
+        f'text-align:center">{"".join(map(_tile, tiles))}</div>'
+    )
+
+
 def _tile(tile: Tile) -> str:
     red, green, blue = map(int, tile.color)
     ink = "#000" if 0.3 * red + 0.59 * green + 0.11 * blue > 110 else "#fff"

@@ -4,13 +4,13 @@ import ast
 import functools
 from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from IPython.core.error import UsageError
 from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 from IPython.display import display
 
-from sandlab import anyone
 from sandlab.course import views
 from sandlab.course.assembly import assemble
 from sandlab.course.cells import WHOLE_FILE, Cell
@@ -63,11 +63,13 @@ class CourseMagics(Magics):
         session.load(reached)
         if session.trouble:
             _show_fault(session.trouble, "Your simulator cannot be added to until this is mended.")
-        simulator = self.shell.user_ns.get("ParticleSimulator")
-        if isinstance(simulator, type):
-            formatters = self.shell.display_formatter.formatters
-            formatters["text/html"].for_type(simulator, _picture)
-            formatters["text/plain"].for_type(simulator, _caption)
+        formatters = self.shell.display_formatter.formatters
+        for name, draw in session.track.pictures.items():
+            if isinstance(cls := self.shell.user_ns.get(name), type):
+                formatters["text/html"].for_type(
+                    cls, functools.partial(_picture, resolve_name(draw))
+                )
+                formatters["text/plain"].for_type(cls, _caption)
 
     @line_magic
     @plainly
@@ -240,15 +242,15 @@ def _tasks(numbers: list[int]) -> str:
     return f"task{'s' * (len(numbers) > 1)} {', '.join(texts)}"
 
 
-def _picture(simulator: Any) -> str | None:
+def _picture(draw: Callable[[Any], str], world: Any) -> str | None:
     try:
-        return anyone.board_html(simulator)
-    except Exception:  # A grid that is still half built has no picture.
+        return draw(world)
+    except Exception:  # A world that is still half built has no picture.
         return None
 
 
-def _caption(simulator: Any, printer: Any, cycle: bool) -> None:
-    printer.text("<your ParticleSimulator>")
+def _caption(world: Any, printer: Any, cycle: bool) -> None:
+    printer.text(f"<your {type(world).__name__}>")
 
 
 def install(shell: Any) -> None:

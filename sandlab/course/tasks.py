@@ -4,7 +4,9 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from sandlab.course.cells import Cell, parts_written
@@ -47,8 +49,14 @@ class Track:
     model: list[str]  # sandlab's finished modules, which earn a learner nothing
     tools: dict[str, str]  # what the notebooks get besides the learner's names, and from where
     tasks: list[Task]
+    pictures: dict[str, str] = field(default_factory=dict)  # a class, and what draws it as HTML
     prelude: str = ""  # the code that the second module, of the optional tasks, begins with
     reopened: list[str] = field(default_factory=list)  # the classes that it can add to
+
+    @property
+    def checks(self) -> ModuleType:
+        """Holds CHECKS, and perhaps SLIPS and TRIALS."""
+        return import_module(f"sandlab.course.tracks.{self.name}")
 
     @property
     def module(self) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ipyevents import Event
-from ipywidgets import HTML, Box, Button, VBox, Widget
+from ipywidgets import HTML, Box, Button, Checkbox, VBox, Widget
 
 from sandlab import crashes
 from sandlab.guard import guarded
@@ -84,6 +84,8 @@ class Live(VBox):
         style = styled(HTML(STYLE), "hidden")
         self.children = [style, self._error, main, *below, self._notice, self._printed]
         styled(self, "live")
+        # Or else a name or a comment with $ signs in it would be typeset as mathematics.
+        self.add_class("mathjax_ignore").add_class("tex2jax_ignore")
 
     def play(self) -> None:
         """Start playing. Only one widget plays at a time."""
@@ -124,6 +126,10 @@ class Live(VBox):
         button.on_click(self._handler(lambda _: action()))
         return button
 
+    def _switch(self, label: str, tip: str, action: Callable[[bool], None]) -> Any:
+        box = Checkbox(False, description=label, indent=False, tooltip=tip.replace("`", ""))
+        return self._watch(box, action)
+
     def _watch(self, control: Any, action: Callable[[Any], None]) -> Any:
         """Call `action` with each value that the user picks, and take the keys back."""
         handle = self._handler(action)
@@ -136,11 +142,11 @@ class Live(VBox):
         control.observe(changed, "value")
         return control
 
-    def _set(self, control: Any, value: Any) -> None:
+    def _set(self, control: Any, value: Any, trait: str = "value") -> None:
         """Show a value in a watched control, without acting on it."""
         self._is_setting = True
         try:
-            control.value = value
+            setattr(control, trait, value)
         finally:
             self._is_setting = False
 

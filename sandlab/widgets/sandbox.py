@@ -3,7 +3,7 @@
 from html import escape
 from typing import Any
 
-from ipywidgets import HTML, Checkbox, IntSlider, SelectionSlider
+from ipywidgets import HTML, IntSlider, SelectionSlider
 
 from sandlab import anyone
 from sandlab.boards import checked_size
@@ -95,10 +95,6 @@ class Sandbox(Live):
             self._inspector,
         ]
         self._arrange(panel, [recorder.result])
-
-    def _switch(self, label: str, tip: str, action: Any) -> Any:
-        box = Checkbox(False, description=label, indent=False, tooltip=tip.replace("`", ""))
-        return self._watch(box, action)
 
     @property
     def simulator(self) -> Any:

@@ -9,12 +9,18 @@ from ipycanvas.canvas import _CanvasManager
 from ipywidgets import Layout
 from numpy.typing import NDArray
 
+from sandlab.pictures import Color
 from sandlab.widgets.pixels import Pixels, as_rgb
 from sandlab.widgets.receipts import Receipts
 
 HIGHEST = 450
 WIDEST = 600
+SHARPNESS = 2  # canvas pixels to a screen pixel, where there are curves
 RARE_COLOR = 300
+
+
+def css(color: Color) -> str:
+    return "#" + bytes(color).hex()
 
 
 class Surface:
@@ -30,6 +36,13 @@ class Surface:
         ratio = self.canvas.width / self.canvas.height
         widest = f"min(100%, {70 * ratio:.3f}vh)"
         self.canvas.layout = Layout(width=f"{shown_width:g}px", max_width=widest, height="auto")
+
+    def write(self, text: str, x: float, y: float, size: float, color: str) -> None:
+        """Text with its middle at (x, y). Call it inside a frame."""
+        canvas = self.canvas
+        canvas.font, canvas.fill_style = f"{size:.0f}px sans-serif", color
+        canvas.text_align, canvas.text_baseline = "center", "middle"
+        canvas.fill_text(text, x, y)
 
     def start_afresh(self) -> None:
         """A browser has just opened the canvas, and knows nothing of earlier frames."""

@@ -44,6 +44,10 @@ class Case:
         """What happened, as a clause: "the cell below becomes SAND"."""
         return ""
 
+    def gist(self, result: Any) -> Hashable:
+        """The result without the learner's own wording, for comparing with known mistakes."""
+        return result
+
     def kind(self, expected: Mapping[Any, Any]) -> Hashable:
         """When sampling, the first case of each kind gets a large sample."""
         return None

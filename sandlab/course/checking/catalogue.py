@@ -8,6 +8,7 @@ from typing import Any
 from sandlab.course.assembly import assemble
 from sandlab.course.cells import Cell
 from sandlab.course.checking import slips
+from sandlab.course.checking.cases import Case
 from sandlab.course.checking.trial import Finding, Trial
 from sandlab.course.program import Program, run_ours
 from sandlab.course.stand_ins import MODEL_MODULE, model_program
@@ -64,6 +65,7 @@ def _alike(finding: Finding, known: Finding) -> bool:
         return False
     if finding.yours is None or known.yours is None:
         return type(finding.error) is type(known.error)
-    if finding.yours.odds.keys() != known.yours.odds.keys():
+    gist = (finding.case or Case()).gist
+    if set(map(gist, finding.yours.odds)) != set(map(gist, known.yours.odds)):
         return False
     return not finding.only_the_odds or finding.yours.fits(known.yours.odds, SAME_ODDS)

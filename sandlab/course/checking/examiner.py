@@ -164,14 +164,16 @@ class Examiner:
     def _check(self, task: Task, part: str) -> Result:
         used: set[str] = set()
         wrap = functools.partial(self._noting_use, used)
-        with self.loader.at(task.number, self._stand_ins(part), wrap) as program:
+        stand_ins = self._stand_ins(part)
+        with self.loader.at(task.number, stand_ins, wrap) as program:
             if not program.has(part):
                 return Result(self._missing(program, part))
             if fair_play.is_the_models(self.track, program[part]):
                 return Result(Fault(Status.FAILED, found=fair_play.BORROWED))
             used.clear()
+            inherited = part in self.faulty
             setting = Setting(
-                self.track, task.number, part, self.whole, part in self.faulty, self.started
+                self.track, task.number, part, self.whole, inherited, self.started, stand_ins
             )
             model = model_program(self.track, task.number)
             trial = Trial(setting, program, model, self.steps.still_working)

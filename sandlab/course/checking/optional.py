@@ -1,7 +1,6 @@
 """An optional cell has no right answer. It passes if it loads, and survives a trial run."""
 
 from collections.abc import Collection
-from importlib import import_module
 
 from sandlab.course.cells import Cell
 from sandlab.course.checking import limits
@@ -17,7 +16,7 @@ from sandlab.guard import guarded
 
 def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
     track = loader.track
-    trial = import_module(f"sandlab.course.tracks.{track.name}").TRIALS[cell.task]
+    trial = track.checks.TRIALS[cell.task]
     with loader.at(track.required[-1].number, stand_ins) as first:
         try:
             with guarded(limits.STATEMENT_SECONDS):

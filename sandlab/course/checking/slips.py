@@ -33,7 +33,8 @@ def advice(function: Any, cells: Sequence[Cell], finding: Finding, track: Track)
         if isinstance(node, Function) and first_line(node) == code.co_firstlineno:
             methods = {part.partition(".")[2] for part in track.introduced}
             suspect = Suspect(node, finding, methods)
-            return next((text for slip in SLIPS for text in slip(suspect)), "")
+            slips = [*SLIPS, *getattr(track.checks, "SLIPS", [])]
+            return next((text for slip in slips for text in slip(suspect)), "")
     return ""
 
 
@@ -99,40 +100,6 @@ def method_not_called(suspect: Suspect) -> Iterator[str]:
             )
 
 
-def particle_compared_to_flavor(suspect: Suspect) -> Iterator[str]:
-    def is_flavor(node: ast.expr) -> bool:
-        items = getattr(node, "elts", [node])
-        return any(ast.unparse(item).startswith("ParticleFlavor.") for item in items)
-
-    particles = {"self", "other"}
-    for node in suspect.nodes(ast.Assign):
-        if ast.unparse(node.value).startswith("neighbors") and "flavor" not in ast.unparse(node):
-            particles.add(ast.unparse(node.targets[0]))
-    for node in suspect.nodes(ast.For):
-        if ast.unparse(node.iter) == "neighbors.values()":
-            particles.add(ast.unparse(node.target))
-    for node in suspect.nodes(ast.Compare):
-        left = ast.unparse(node.left)
-        looked_up = left.startswith("neighbors") and "flavor" not in left
-        if (looked_up or left in particles) and is_flavor(node.comparators[0]):
-            yield (
-                f"Line {node.lineno} compares a whole particle with a flavor, and those are "
-                "never equal. A particle has a flavor: compare that."
-            )
-
-
-def name_rebound(suspect: Suspect) -> Iterator[str]:
-    parameters = {argument.arg for argument in suspect.function.args.args} & {"self", "other"}
-    for node in suspect.nodes(ast.Assign):
-        for target in node.targets:
-            name = ast.unparse(target)
-            if name in parameters or (name.startswith("neighbors[") and name.endswith("]")):
-                yield (
-                    f"`{name} = ...` on line {node.lineno} only points a name at something else. "
-                    "The particle in the grid stays as it was: change its attributes instead."
-                )
-
-
 def comparison_for_assignment(suspect: Suspect) -> Iterator[str]:
     for node in suspect.nodes(ast.Expr):
         if isinstance(node.value, ast.Compare):
@@ -159,8 +126,6 @@ SLIPS: list[Slip] = [
     or_with_a_constant,
     method_not_called,
     missing_return,
-    particle_compared_to_flavor,
-    name_rebound,
     comparison_for_assignment,
     randint_includes_its_end,
 ]

@@ -1,12 +1,11 @@
 """Holding one part of a learner's program to the model, case by case."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from fractions import Fraction
-from importlib import import_module
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from sandlab.course.checking import explain, fair_play, limits
 from sandlab.course.checking.cases import Case, Snippet
@@ -29,6 +28,7 @@ class Setting(NamedTuple):
     whole: bool = False  # the program is one file, which holds later tasks too
     inherited: bool = False  # this very code already failed at an earlier task
     started: set[int] | None = None  # None: every task so far
+    stand_ins: Collection[str] = ()  # the parts that are the model's for now
 
     def has_reached(self, task: int) -> bool:
         return task <= self.task and (self.started is None or task in self.started)
@@ -72,7 +72,7 @@ class Trial:
         self._model_dice = Table(model.space)
 
     def run(self) -> Finding | None:
-        checks = import_module(f"sandlab.course.tracks.{self.setting.track.name}").CHECKS
+        checks = self.setting.track.checks.CHECKS
         part = self.setting.part
         try:
             if part in checks:
@@ -87,7 +87,7 @@ class Trial:
                 self.notes.append(explain.sampled_note(self._meter.why_sampled))
         return None
 
-    def fail(self, found: str, advice: str = "", **more: Any) -> None:
+    def fail(self, found: str, advice: str = "", **more: Any) -> NoReturn:
         raise Wrong(Finding(Fault(Status.FAILED, found=found, advice=advice, **more)))
 
     def observe(self, case: Case) -> Any:
@@ -96,6 +96,13 @@ class Trial:
             return self._meter.once(case)
         except BaseException as error:
             raise Wrong(self._crash(case, error)) from None
+
+    def agrees(self, case: Case) -> bool:
+        """Does the case pass? Only a hang or the like ends the check."""
+        finding = self._judge(case, ONE_POINT)
+        if finding and finding.fault.stops_work:
+            raise Wrong(finding)
+        return finding is None
 
     @contextmanager
     def replacing(self, parts: Mapping[str, Any]) -> Iterator[None]:

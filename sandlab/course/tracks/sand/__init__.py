@@ -1,10 +1,11 @@
 """The sand track's checks. A part that is not listed is a constant, compared with the model's."""
 
-from sandlab.course.tracks.sand import grid, own, particles, rules, ticks
+from sandlab.course.checking.common import enum_members
+from sandlab.course.tracks.sand import grid, own, particles, rules, slips, ticks
 
 CHECKS = {
-    "Direction": particles.enum_members,
-    "ParticleFlavor": particles.enum_members,
+    "Direction": enum_members,
+    "ParticleFlavor": enum_members,
     "LIFESPANS": particles.lifespans,
     "Particle.__init__": particles.new_particle,
     "Particle.color": particles.color,
@@ -28,4 +29,5 @@ CHECKS = {
     "Particle.action": rules.action,
 }
 
+SLIPS = [slips.particle_compared_to_flavor, slips.name_rebound]
 TRIALS = {20: own.additions, 21: own.video}

@@ -2,11 +2,9 @@
 
 import ast
 from collections.abc import Hashable
-from enum import EnumType
 from itertools import product
 from typing import Any
 
-from sandlab import crashes
 from sandlab.course.checking.cases import Case, Snippet
 from sandlab.course.checking.trial import Trial
 from sandlab.course.program import Program
@@ -16,21 +14,6 @@ from sandlab.pictures import Tiles
 
 FLAVORS = [name for name, _ in [SAND, *FRESH]]
 AGEING_TASK = 18
-
-
-def enum_members(trial: Trial) -> None:
-    name = trial.setting.part
-    yours, wanted = trial.yours[name], trial.model[name].__members__
-    if not isinstance(yours, EnumType):
-        trial.fail(
-            f"`{name}` is not an enum.", f"Its first line should be `class {name}(StrEnum):`."
-        )
-    for member in wanted:
-        if member not in yours.__members__:
-            other = crashes.near_miss(member, yours.__members__.keys() - wanted.keys())
-            advice = f"You wrote `{other}`. Did you mean `{member}`?" if other else ""
-            trial.fail(f"`{name}` has no member `{member}` yet.", advice)
-    trial.compare(Snippet(f"{name}.{member}") for member in wanted)
 
 
 def lifespans(trial: Trial) -> None:
