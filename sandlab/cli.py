@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sandlab import files
-from sandlab.course import launch, workspace
+from sandlab.course import handing_in, launch, workspace
 from sandlab.course.cells import MOST_CODE, WHOLE_FILE, Cell
 from sandlab.course.checking.runner import check
+from sandlab.course.settings import find_settings, read_settings
 from sandlab.course.tasks import MAIN_TRACK, Track, load_track, track_names
 from sandlab.course.verdicts import Status, tally
 from sandlab.course.workspace import Workspace
+from sandlab.grading import batch, gradescope
 
 DEFAULT_FOLDER = "my-sandlab"
 
@@ -69,6 +71,26 @@ def _parser() -> argparse.ArgumentParser:
         choices=["base", "extras", "own"],
         help="own: your answers in this workspace; default: those that the scene was saved under",
     )
+
+    submit = command("submit", _submit, "check your answers afresh, and make the zip to hand in")
+    submit.add_argument("path", nargs="?", type=Path, default=Path(), metavar="DIR")
+    submit.add_argument(
+        "-o", "--output", type=Path, help="default: submission.zip in the workspace"
+    )
+
+    grade = command("grade", _grade, "grade a class: each child of DIR is one learner")
+    grade.add_argument("folder", type=Path, metavar="DIR")
+    grade.add_argument(
+        "-o", "--output", type=Path, default="grades.csv", help="default: grades.csv"
+    )
+    grade.add_argument("--settings", type=Path, help="default: sandlab.toml in DIR, or else here")
+    grade.add_argument("--jobs", type=int, metavar="N", help="default: one for each core")
+
+    autograder = command("gradescope", _gradescope, "build an autograder for Gradescope")
+    autograder.add_argument(
+        "-o", "--output", type=Path, default="autograder.zip", help="default: autograder.zip"
+    )
+    autograder.add_argument("--settings", type=Path, help="default: sandlab.toml here")
     return parser
 
 
@@ -129,4 +151,31 @@ def _record(arguments: argparse.Namespace) -> int:
 
     options = {name: getattr(arguments, name) for name in ("ticks", "scale", "seed")}
     print(film(arguments.scene, arguments.output, arguments.rules, **options))
+    return 0
+
+
+def _submit(arguments: argparse.Namespace) -> int:
+    print(handing_in.submit(Workspace.find(arguments.path), arguments.output))
+    return 0
+
+
+def _settings_path(arguments: argparse.Namespace, *folders: Path) -> Path | None:
+    path = arguments.settings or find_settings(*folders, Path())
+    print(f"Settings: {path or 'no sandlab.toml, so the sand track at one point a task'}")
+    return path
+
+
+def _grade(arguments: argparse.Namespace) -> int:
+    settings = read_settings(_settings_path(arguments, arguments.folder))
+    try:
+        print(batch.grade(arguments.folder, arguments.output, settings, arguments.jobs))
+    except KeyboardInterrupt:
+        print("Stopped. Run the same command again to go on from here.", file=sys.stderr)
+        raise
+    return 0
+
+
+def _gradescope(arguments: argparse.Namespace) -> int:
+    gradescope.build(arguments.output, _settings_path(arguments))
+    print(f"Wrote {arguments.output}. Upload it under Configure Autograder.")
     return 0

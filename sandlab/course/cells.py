@@ -11,6 +11,7 @@ from sandlab.course.statements import Function
 
 WHOLE_FILE = 0
 MOST_CODE = 1_000_000
+MOST_MAGICS = 50  # each costs another parse of the cell
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Cell:
     def lines(self) -> list[str]:
         """The text as Python, with Jupyter's `%magic` and `!shell` lines made harmless."""
         lines = self.text.split("\n")
-        while self.task != WHOLE_FILE:
+        for _ in range(0 if self.task == WHOLE_FILE else MOST_MAGICS):
             try:
                 _parse("\n".join(lines), self.filename)
                 break

@@ -11,12 +11,12 @@ from IPython.core.error import UsageError
 from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 from IPython.display import display
 
-from sandlab.course import views
+from sandlab.course import handing_in, views
 from sandlab.course.assembly import assemble
 from sandlab.course.cells import WHOLE_FILE, Cell
 from sandlab.course.session import Session
 from sandlab.course.task_line import is_untouched, read_task_line
-from sandlab.course.tasks import MAIN_TRACK, Task, Track, load_track
+from sandlab.course.tasks import MAIN_TRACK, Task, Track, load_track, tasks_text
 from sandlab.course.verdicts import (
     Fault,
     Status,
@@ -28,6 +28,7 @@ from sandlab.course.verdicts import (
     syntax_fault,
 )
 from sandlab.course.workspace import Workspace
+from sandlab.crashes import Complaint
 
 
 def plainly(magic: Callable[..., None]) -> Callable[..., None]:
@@ -79,17 +80,18 @@ class CourseMagics(Magics):
         session = self._session(track)
         self._load(session, task.number)
         saved = sorted({cell.task for cell in session.cells()})
-        lines = [f"Loaded your {_tasks(saved)}." if saved else "No answers are saved yet."]
+        lines = [f"Loaded your {tasks_text(saved)}." if saved else "No answers are saved yet."]
         if wrong := sorted(
             {verdict.task for verdict in session.check() if verdict.status.is_wrong}
         ):
-            lines.append(f"Not passing yet: {_tasks(wrong)}.")
+            lines.append(f"Not passing yet: {tasks_text(wrong)}.")
         if session.borrowed:
             lines.append(
                 f"Until you write your own, this notebook borrows the model's code for "
-                f"{_tasks(session.borrowed)}. That earns no credit."
+                f"{tasks_text(session.borrowed)}. That earns no credit."
             )
         display(views.message("\n".join(lines)))
+        session.workspace.settings()  # A wrong key is reported here, once for the notebook.
 
     @cell_magic
     @plainly
@@ -146,7 +148,9 @@ class CourseMagics(Magics):
             return
         self._load(session, task.number)
         if session.borrowed:
-            display(views.message(f"Borrowing the model's code for {_tasks(session.borrowed)}."))
+            display(
+                views.message(f"Borrowing the model's code for {tasks_text(session.borrowed)}.")
+            )
         # The first line is blank, so that line numbers match the screen.
         cell = Cell(WHOLE_FILE, "\n" + self.shell.transform_cell(body), "this cell")
         if error := cell.syntax_error():
@@ -187,15 +191,18 @@ class CourseMagics(Magics):
     def hint(self, line: str) -> None:
         """`%hint 11` offers the hints for task 11, one at a time."""
         track, task, _ = read_task_line(line)
-        view = views.hints(track, task, offer_answer=True)
+        view = views.hints(track, task, self._session(track).offers_answers)
         display(view if task.hints else views.message("This task has no hints: it is all yours."))
 
     @line_magic
     @plainly
     def answer(self, line: str) -> None:
         """`%answer 11` shows a model answer to task 11. It saves nothing."""
-        _, task, name = read_task_line(line)
-        if answer := task.answers.get(name, task.answer):
+        track, task, name = read_task_line(line)
+        if not self._session(track).workspace.settings().offer_answers:
+            hint = f"`%hint {track.label(task.number)}`"
+            display(views.message(f"Your teacher has turned the model answers off. Try {hint}."))
+        elif answer := task.answers.get(name, task.answer):
             heading = f"One way to do task {task.number}. Read it, then write yours from memory:"
             display(views.code(heading, answer))
         elif task.answers:
@@ -211,11 +218,25 @@ class CourseMagics(Magics):
         track = load_track(line.strip().lower() or self._track)
         display(views.progress(track, self._session(track).check()))
 
+    @line_magic
+    @plainly
+    def submit(self, line: str) -> None:
+        """`%submit` makes the zip to hand in. `%submit my_name.zip` gives it another name."""
+        workspace = Workspace.find(Path.cwd())
+        name = line.strip().strip("\"'")
+        path = workspace.root / f"{name.removesuffix('.zip')}.zip" if name else None
+        try:
+            display(views.message(handing_in.submit(workspace, path)))
+        except Complaint as complaint:
+            display(views.message(str(complaint)))
+
 
 def _show(session: Session, task: Task, verdict: Verdict) -> None:
     counts = {Status.PASSED: 0, Status.NOT_STARTED: 1}
     count = counts.get(verdict.status, len(task.hints))
-    hints = views.hints_html(session.track, task, count, True) if count and task.hints else ""
+    hints = ""
+    if count and task.hints:
+        hints = views.hints_html(session.track, task, count, session.offers_answers)
     display(views.View(verdict.text(), verdict.html(hints)))
 
 
@@ -228,18 +249,6 @@ def _execute(node: ast.stmt, filename: str, namespace: dict[str, Any]) -> Any:
     if isinstance(node, ast.Expr):
         return eval(compile(ast.Expression(node.value), filename, "eval"), namespace)
     return exec(compile(ast.Module([node], []), filename, "exec"), namespace)
-
-
-def _tasks(numbers: list[int]) -> str:
-    """Such as "tasks 1 to 4, 7"."""
-    runs: list[list[int]] = []
-    for number in numbers:
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1].append(number)
-        else:
-            runs.append([number])
-    texts = [f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs]
-    return f"task{'s' * (len(numbers) > 1)} {', '.join(texts)}"
 
 
 def _picture(draw: Callable[[Any], str], world: Any) -> str | None:

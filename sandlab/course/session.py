@@ -32,6 +32,14 @@ class Session:
         self._loaded: tuple[Any, ...] = ()
         self._given: dict[str, Any] = {}
 
+    @property
+    def offers_answers(self) -> bool:
+        """False if the settings cannot be read, which must not cost a learner their verdict."""
+        try:
+            return self.workspace.settings().offer_answers
+        except (ValueError, OSError):
+            return False
+
     def cells(self) -> list[Cell]:
         return self.workspace.cells(self.track)
 

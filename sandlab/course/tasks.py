@@ -121,6 +121,18 @@ class Track:
         ]
 
 
+def tasks_text(numbers: list[int]) -> str:
+    """Such as "tasks 1 to 4, 7"."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    texts = [f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs]
+    return f"task{'s' * (len(numbers) > 1)} {', '.join(texts)}"
+
+
 def track_names() -> list[str]:
     names = sorted(path.parent.name for path in TRACKS.glob("*/track.toml"))
     return sorted(names, key=lambda name: name != MAIN_TRACK)

@@ -13,6 +13,7 @@ from sandlab import files
 from sandlab.course.assembly import assemble
 from sandlab.course.cells import MOST_CODE, Cell
 from sandlab.course.second_module import second_source
+from sandlab.course.settings import Settings, find_settings, read_settings
 from sandlab.course.tasks import Track
 
 MARKER = "sandlab-workspace.toml"
@@ -42,6 +43,9 @@ class Workspace:
             f"{start} is not in a sandlab workspace: there is no {MARKER} in it or above it. "
             "`sandlab init FOLDER` makes one."
         )
+
+    def settings(self) -> Settings:
+        return read_settings(find_settings(self.root))
 
     def folder(self, track: Track) -> Path:
         return self.root / "answers" / track.name

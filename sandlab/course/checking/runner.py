@@ -50,9 +50,16 @@ class Findings:
 
 
 def check(
-    track: Track, cells: Sequence[Cell], last: int | None = None, findings: Findings | None = None
+    track: Track,
+    cells: Sequence[Cell],
+    last: int | None = None,
+    findings: Findings | None = None,
+    stop: threading.Event | None = None,
 ) -> list[Verdict]:
-    """A verdict for each task up to `last`, and one for each optional cell."""
+    """A verdict for each task up to `last`, and one for each optional cell.
+
+    Another thread can set `stop`, and this then raises KeyboardInterrupt.
+    """
     findings = findings or Findings()
     request = {
         "track": track.name,
@@ -64,6 +71,8 @@ def check(
     for _ in range(MOST_RESTARTS):
         step = None
         for kind, *values in _messages(request):
+            if stop and stop.is_set():
+                raise KeyboardInterrupt
             if kind == "begin":
                 step = values[0]
             elif kind == "end":

@@ -1,0 +1,61 @@
+"""The zip that a learner hands in. It is a workspace with nothing in it but the answers."""
+
+import zipfile
+from pathlib import Path
+
+from sandlab import files
+from sandlab.course import scores, workspace
+from sandlab.course.checking.runner import check
+from sandlab.course.tasks import load_track, tasks_text, track_names
+from sandlab.course.verdicts import LOOKS, Status, tally
+from sandlab.course.workspace import Workspace
+from sandlab.crashes import Complaint
+
+DEFAULT_NAME = "submission.zip"
+COMMENT = b"Made by `sandlab submit`."
+
+
+def submit(space: Workspace, path: Path | None = None) -> str:
+    """Check the saved answers afresh, write the zip, and say what to expect."""
+    path = path or space.root / DEFAULT_NAME
+    _require_ours_or_new(path)
+    settings = space.settings()
+    saved = {track: space.cells(track) for track in map(load_track, track_names())}
+    saved = {track: cells for track, cells in saved.items() if cells}
+    if not saved:
+        raise Complaint("No answers are saved yet, so there is nothing to hand in.")
+    verdicts = {track.name: check(track, cells) for track, cells in saved.items()}
+    with files.replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as out:
+        out.comment = COMMENT
+        out.writestr(workspace.MARKER, workspace.MARKER_TEXT)
+        for track, cells in saved.items():
+            for cell in cells:
+                name = f"answers/{track.name}/{workspace.answer_name(cell)}"
+                out.writestr(name, workspace.answer_text(cell))
+
+    marks = scores.marks(settings, verdicts)
+    lines = [f"The score to expect is {scores.score_text(marks)}."]
+    for track in settings.tracks:
+        for status in (status for status in Status if status != Status.PASSED):
+            own = [m.task.number for m in marks if m.track is track and m.verdict.status == status]
+            lines += [f"{track.title}, {tasks_text(own)}: {LOOKS[status].words}."] if own else []
+    lines += [
+        f"{tally(track, verdicts[track.name])} That is in the zip, but counts only if your "
+        "teacher has set this track."
+        for track in saved
+        if track not in settings.tracks
+    ]
+    shown = path.name if path.parent == space.root else path
+    where = ", in your workspace's top folder" * (path.parent == space.root)
+    lines.append(f"Hand in `{shown}`{where}. It holds each task cell as you last ran it.")
+    return "\n".join(lines)
+
+
+def _require_ours_or_new(path: Path) -> None:
+    if path.suffix.lower() != ".zip":
+        raise ValueError(f"The file to hand in is a zip, so its name ends in .zip, unlike {path}.")
+    files.require_folder_for(path)
+    if path.exists() and not path.read_bytes().endswith(COMMENT):
+        raise FileExistsError(
+            f"{path} exists, and `sandlab submit` did not make it. Move it, or give another name."
+        )

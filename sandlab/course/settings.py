@@ -1,0 +1,93 @@
+"""A teacher's choices, from the optional file sandlab.toml."""
+
+import math
+import tomllib
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sandlab import crashes, files
+from sandlab.course.tasks import MAIN_TRACK, Task, Track, load_track, track_names
+
+NAME = "sandlab.toml"
+FORMAT = 1
+MOST_BYTES = 100_000
+KEYS = ["format", "tracks", "offer_answers", "points"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    tracks: list[Track] = field(default_factory=lambda: [load_track(MAIN_TRACK)])
+    offer_answers: bool = True
+    points: dict[tuple[str, int], float] = field(default_factory=dict)
+
+    def worth(self, track: Track, task: Task) -> float:
+        return self.points.get((track.name, task.number), 0 if task.optional else 1)
+
+    def graded(self) -> list[tuple[Track, Task]]:
+        """An optional task is graded only if it has been given points."""
+        tasks = [(track, task) for track in self.tracks for task in track.tasks]
+        return [(track, t) for track, t in tasks if not t.optional or self.worth(track, t)]
+
+
+def find_settings(*folders: Path) -> Path | None:
+    paths = (path for folder in folders for path in sorted(folder.glob("*.[Tt][Oo][Mm][Ll]")))
+    return next((path for path in paths if path.name.lower() == NAME), None)
+
+
+def read_settings(path: Path | None) -> Settings:
+    if path is None:
+        return Settings()
+    text = files.decode(files.read_bytes(path, MOST_BYTES))
+    try:
+        return _settings(tomllib.loads(text))
+    except ValueError as error:
+        raise ValueError(f"{path.name}: {error}") from None
+
+
+def _settings(table: dict[str, Any]) -> Settings:
+    table = _known(table, KEYS, "key")
+    version = table.get("format", FORMAT)
+    if type(version) is not int or not 1 <= version <= FORMAT:
+        raise ValueError(f"`format` is {version!r}, and this sandlab reads format {FORMAT}.")
+    offer_answers = table.get("offer_answers", True)
+    if not isinstance(offer_answers, bool):
+        raise ValueError(
+            f"`offer_answers` is true or false, with no quotes, not {offer_answers!r}."
+        )
+    names = table.get("tracks", [MAIN_TRACK])
+    if not isinstance(names, list) or not names or not all(isinstance(n, str) for n in names):
+        raise ValueError(f'`tracks` is a list of names, such as ["sand", "snake"], not {names!r}.')
+    tracks = list(map(load_track, _known(dict.fromkeys(names), track_names(), "track")))
+    return Settings(tracks, offer_answers, _points(table.get("points", {}), tracks))
+
+
+def _points(table: Any, tracks: list[Track]) -> dict[tuple[str, int], float]:
+    if not isinstance(table, dict) or not all(isinstance(one, dict) for one in table.values()):
+        raise ValueError("`points` has a table for each track: `[points.sand]`, and then `16 = 3`.")
+    points = {}
+    for name, by_task in _known(table, track_names(), "track under `points`:").items():
+        track = load_track(name)
+        if track not in tracks:
+            raise ValueError(f"there is a `points.{name}`, but `tracks` does not list {name!r}.")
+        for key, worth in by_task.items():
+            if not key.isdecimal() or not 1 <= int(key) <= len(track.tasks):
+                raise ValueError(
+                    f"unknown key `{key}` under `points.{name}`. "
+                    f"The keys there are task numbers, from 1 to {len(track.tasks)}."
+                )
+            if type(worth) not in (int, float) or not 0 <= worth < math.inf:
+                raise ValueError(f"`points.{name}.{key}` is a number from 0 up, not {worth!r}.")
+            points[name, int(key)] = worth
+    return points
+
+
+def _known(table: dict[str, Any], known: Collection[str], what: str) -> dict[str, Any]:
+    """The table, with its keys in small letters."""
+    for key in table:
+        if key.lower() not in known:
+            other = crashes.near_miss(key, known)
+            advice = f"Did you mean `{other}`?" if other else f"There are: {', '.join(known)}."
+            raise ValueError(f"unknown {what} `{key}`. {advice}")
+    return {key.lower(): value for key, value in table.items()}

@@ -1,0 +1,1 @@
+"""Grading a class with the notebook's own checker."""

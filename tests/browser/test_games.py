@@ -1,0 +1,79 @@
+from playwright.sync_api import expect
+
+from sandlab.course.tasks import load_track
+from sandlab.course.workspace import Workspace
+from sandlab.go import load_sgf
+from sandlab.snake.pictures import COLORS
+from tests.browser.lab import NOTEBOOK, until
+from tests.programs import answers
+
+ONE_PIXEL = """(canvas, [x, y]) =>
+    [...canvas.getContext('2d').getImageData(x * canvas.width, y * canvas.width, 1, 1).data]"""
+PLACE = f"[{NOTEBOOK}.content.activeCellIndex, {NOTEBOOK}.content.outerNode.scrollTop]"
+
+
+def with_answers(lab, name, *sources):
+    track = load_track(name)
+    for cell in answers(track):
+        Workspace(lab.folder).save(track, cell)
+    lab.open_new(f"{name}.ipynb", f"%begin {name} 1", *sources, *["# Room to scroll.\n" * 30] * 2)
+    lab.run(0)
+    lab.run(1)
+    return lab.widget(1)
+
+
+def color_at(widget, across, down):
+    """Both are shares of the canvas's width."""
+    return tuple(widget.canvas.evaluate(ONE_PIXEL, [across, down])[:3])
+
+
+def test_the_snake_is_steered_onto_a_mouse_and_into_a_wall(lab):
+    source = "room = Room(6, 6, Snake(1, 0))\nroom.mouse = Mouse(2, 2)\nSnakeGame(room)"
+    game = with_answers(lab, "snake", source)
+    until(lambda: color_at(game, 2.5 / 6, 2.6 / 6) == COLORS["^"], "the mouse")
+    game.press("Step")
+    place = lab.page.evaluate(PLACE)
+    for key in ("ArrowRight", "ArrowDown"):  # Two quick turns.
+        lab.page.keyboard.press(key)
+    game.press("Step")
+    game.press("Step")
+    expect(game.root).to_contain_text("Score 1")
+    until(lambda: color_at(game, 2.5 / 6, 2.5 / 6) == COLORS["X"], "the head")
+    assert color_at(game, 2.5 / 6, 1.5 / 6) == COLORS["x"]
+
+    for key in ("ArrowUp", "Space"):  # Straight back is ignored.
+        lab.page.keyboard.press(key)
+    expect(game.root).to_contain_text("Game over")
+    assert lab.evaluate("[room.snake.sections[0].y, room.snake.is_alive]") == [5, False]
+    assert lab.page.evaluate(PLACE) == place
+    game.press("Restart")
+    expect(game.root).to_contain_text("Score 0")
+
+
+def test_a_stone_is_captured_and_a_ko_is_met(lab):
+    board = with_answers(lab, "go", "GoGame(Game(5, 0.5))")
+
+    def click(row, col):
+        cell = board.canvas.bounding_box()["width"] / 7
+        board.canvas.click(position={"x": (col + 1.5) * cell, "y": (row + 1.5) * cell})
+
+    def stone_at(row, col):
+        color = color_at(board, (col + 1.6) / 7, (row + 1.6) / 7)
+        return {(20, 20, 20): "B", (250, 250, 250): "W"}.get(color, "0")
+
+    for point in [(0, 1), (0, 2), (1, 0), (1, 1), (4, 4), (0, 0)]:
+        click(*point)
+    expect(board.root).to_contain_text("White: 1 captured")
+    click(0, 1)
+    expect(board.root).to_contain_text("repeat an earlier position (ko)")
+    expect(board.root).to_contain_text("Black to play")
+    until(lambda: [stone_at(0, col) for col in range(3)] == list("W0W"), "the capture")
+
+    board.name_a_file("Save", "ko.sgf")
+    assert len(load_sgf(lab.folder / "ko.sgf").steps) == 6
+    board.press("Undo")
+    until(lambda: [stone_at(0, col) for col in range(3)] == list("0BW"), "the undo")
+    board.name_a_file("Open", "ko.sgf")
+    until(lambda: stone_at(0, 1) == "0", "the start of the record")
+    lab.page.keyboard.press("ArrowRight")
+    until(lambda: stone_at(0, 1) == "B", "its first move")
