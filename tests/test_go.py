@@ -135,9 +135,9 @@ def widget(request):
 def test_the_widget_captures_refuses_a_ko_and_undoes(widget):
     click(widget, *KO, (0, 1))
     assert rows(widget.game.board) == ["W0W", "BW0", "00B"]
-    assert "(ko)" in widget._refusal.value and "White: 1 captured" in widget._tally.value
+    assert "(ko)" in widget._refusal.value and "White has captured 1" in widget._tally.value
     widget.undo()
-    assert rows(widget.game.board)[0] == "0BW" and "White: 0 captured" in widget._tally.value
+    assert rows(widget.game.board)[0] == "0BW" and "White has captured 0" in widget._tally.value
     widget._move(None)
     widget._move(None)
     click(widget, (2, 0))

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from numbers import Integral, Real
+from numbers import Integral
 
 from sandlab.go.board import Board
 from sandlab.go.steps import Step, carry_out
@@ -15,7 +15,7 @@ class IllegalMove(ValueError):
 
 class Game:
     def __init__(self, size: int = 19, komi: float = 7.5) -> None:
-        if not isinstance(komi, Real) or not math.isfinite(komi):
+        if not isinstance(komi, int | float) or not math.isfinite(komi):
             raise ValueError(f"komi must be a number, such as 7.5, not {komi!r}.")
         self.board = Board(size)
         self.komi = komi

@@ -4,7 +4,6 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from threading import Lock
 
@@ -48,7 +47,10 @@ def grade(folder: Path, output: Path, settings: Settings, jobs: int | None = Non
     page = ClassPage(settings)
 
     with ThreadPoolExecutor(jobs) as pool, tqdm(total=len(entries), unit="learner") as bar:
-        start = partial(pool.submit, _graded, settings, ledger)
+
+        def start(entry: Entry) -> Future[Report]:
+            return pool.submit(_graded, settings, ledger, entry)
+
         try:
             for entry, graded in _in_order(entries, start, AHEAD * jobs):
                 table.add(graded)

@@ -24,6 +24,8 @@ STEPS_BY_KEY = {"ArrowLeft": -1, "ArrowRight": 1, "Home": -(10**6), "End": 10**6
 class GoGame(Live):
     """Play Go, or step through a record. It takes a Game, or a Board that has no rules yet."""
 
+    _play_label = "Replay"
+
     def __init__(self, game: Any = None) -> None:
         game = Game(9) if game is None else game
         board = getattr(game, "board", game)
@@ -54,8 +56,9 @@ class GoGame(Live):
         self._indexes = self._switch(
             "Indexes and walls", "Show where each point is in cells", lambda _: self._refresh()
         )
-        back = self._button("Back", lambda: self._skip(-1), "step-backward")
-        forward = self._button("Next", lambda: self._skip(1), "step-forward")
+        self._play_button.remove_class("sandlab-primary")
+        back = self._button("", lambda: self._skip(-1), "step-backward", "One step back")
+        forward = self._button("", lambda: self._skip(1), "step-forward", "One step on")
         passing = self._button("Pass", lambda: self._move(None), "hand-paper-o")
         save = self._button("Save", self._ask_to_save, "save")
         opening = self._button("Open", self._ask_to_open, "folder-open")
@@ -63,7 +66,7 @@ class GoGame(Live):
             self._status,
             self._tally,
             row(passing, self._undo_button, self._sizes),
-            row(self._play_button, back, forward),
+            row(back, self._play_button, forward),
             self._slider,
             row(save, opening),
             self._file_bar,
@@ -195,7 +198,7 @@ class GoGame(Live):
         lines = []
         for color, key in [(BLACK, "PB"), (WHITE, "PW")]:
             name = f" ({crashes.clipped(info[key])})" if info.get(key) else ""
-            lines.append(f"{NAMES[color]}{name}: {self._match.captures[color]} captured")
+            lines.append(f"{NAMES[color]}{name} has captured {self._match.captures[color]}")
         if hasattr(self.game, "score"):
             lead = self.game.score()
             ahead = f"{NAMES[BLACK if lead > 0 else WHITE]} by {abs(lead):g}" if lead else "even"

@@ -140,5 +140,5 @@ class GoSurface(Surface):
         for color, indexes in [(RELATED, marks.related), (POINTED, pointed)]:
             canvas.fill_style = color
             for index in (index for index in indexes if index in range(len(colors))):
-                canvas.fill_rect(edges[index], top - 12, max(width - 1, 3), 10)
+                canvas.fill_rect(edges[index], top - 10, max(width - 1, 4), 28)
         self.write(f"board.cells: one list of {len(colors)}", SIDE / 2, top + height + 22, 24, INK)

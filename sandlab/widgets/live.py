@@ -42,6 +42,7 @@ class Live(VBox):
     """A canvas with a panel beside it. Subclasses fill in the three methods at the end."""
 
     _everyone: ClassVar["weakref.WeakSet[Live]"] = weakref.WeakSet()
+    _play_label = "Play"
 
     def __init__(self, surface: Surface, keys: str) -> None:
         super().__init__()
@@ -61,7 +62,7 @@ class Live(VBox):
         self._pause_the_others()
         Live._everyone.add(self)
 
-        self._play_button = styled(self._button("Play", self._toggle, "play"), "primary")
+        self._play_button = styled(self._button(self._play_label, self._toggle, "play"), "primary")
         self._notice = styled(HTML(), "notice")
         self._error = styled(HTML(), "error")
         self._printed = styled(HTML(), "printed")
@@ -113,7 +114,7 @@ class Live(VBox):
 
     def _set_playing(self, playing: bool) -> None:
         self._playing = playing
-        self._play_button.description = "Pause" if playing else "Play"
+        self._play_button.description = "Pause" if playing else self._play_label
         self._play_button.icon = "pause" if playing else "play"
 
     def _pause_the_others(self) -> None:

@@ -63,7 +63,7 @@ def test_a_stone_is_captured_and_a_ko_is_met(lab):
 
     for point in [(0, 1), (0, 2), (1, 0), (1, 1), (4, 4), (0, 0)]:
         click(*point)
-    expect(board.root).to_contain_text("White: 1 captured")
+    expect(board.root).to_contain_text("White has captured 1")
     click(0, 1)
     expect(board.root).to_contain_text("repeat an earlier position (ko)")
     expect(board.root).to_contain_text("Black to play")

@@ -111,7 +111,7 @@ class Meter:
         exact = Measured(summed(found))
         if exact.fits(expected, slack):
             return exact
-        if sampling.could_be(Counter(run() for _ in range(CONFIRMING_RUNS)), exact.odds):
+        if sampling.could_be(Counter(run() for _ in range(_confirming(expected))), exact.odds):
             return exact
         return self._give_up("its chance does not all come from the `random` module's functions")
 
@@ -129,7 +129,7 @@ class Meter:
             measured = Measured(sampling.shares(counts), len(results))
             if not measured.fits(expected, slack):
                 # Enough runs for the verdict's figures to mean something.
-                counts.update(run() for _ in range(CONFIRMING_RUNS))
+                counts.update(run() for _ in range(_confirming(expected)))
                 return Measured(sampling.shares(counts), counts.total())
             if _takes_turns(results, expected, slack):
                 return measured._replace(takes_turns=True)
@@ -152,6 +152,11 @@ class Meter:
 
     def _in_a_hurry(self) -> bool:
         return time.process_time() - self._started > HURRY_SECONDS
+
+
+def _confirming(expected: Odds) -> int:
+    """Where only one result is right, a wrong one is proof enough. More runs only refine it."""
+    return CONFIRMING_RUNS if len(expected) > 1 else CONFIRMING_RUNS // 20
 
 
 def _takes_turns(results: list[Any], expected: Odds, slack: Fraction) -> bool:

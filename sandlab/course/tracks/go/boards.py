@@ -56,7 +56,9 @@ def index(trial: Trial) -> None:
     def exactly(value: Any) -> str:
         return repr(value) if isinstance(value, float) else plain(value)  # 5.0 is no index.
 
-    trial.compare(OnBoard(p, f"board.index({r}, {c})", exactly) for p, r, c, _ in _points())
+    # The first case is one on which the known mistakes all give different answers.
+    points = [(Position.from_rows("000 000 000"), 1, 2, 11), *_points()]
+    trial.compare(OnBoard(p, f"board.index({r}, {c})", exactly) for p, r, c, _ in points)
 
 
 def point(trial: Trial) -> None:

@@ -134,7 +134,11 @@ def pass_turn(trial: Trial) -> None:
 
 def is_over(trial: Trial) -> None:
     trial.compare([Snippet("bool(Game(3, 7.5).is_over())")])
-    scripts = [[PASS, PASS], [(0, 0), PASS, PASS], [PASS, (0, 0), PASS, (1, 1), (2, 2), PASS, PASS]]
+    scripts: list[list[Move]] = [
+        [PASS, PASS],
+        [(0, 0), PASS, PASS],
+        [PASS, (0, 0), PASS, (1, 1), (2, 2), PASS, PASS],
+    ]
     scripts += [[(0, 0), PASS, (0, 0), PASS]]  # A refused move is no move.
     _move_by_move(trial, [(3, script) for script in scripts], ask_end=True)
 

@@ -28,6 +28,9 @@ class Position(NamedTuple):
         text = "#" * (size + 2) + "#".join(rows.split()) + "#" * (size + 2)
         return cls(size, tuple(map(LETTERS.index, text)))
 
+    def __str__(self) -> str:
+        return crashes.clipped(self.answer)
+
     def holding(self, *kinds: int) -> list[int]:
         return [index for index, cell in enumerate(self.cells) if cell in kinds]
 
@@ -98,13 +101,14 @@ class OnBoard(Case):
 
     def draw(self, results: list[Any]) -> list[Tiles | str]:
         if all(result.cells == self.position.cells for result in results):
-            return [crashes.clipped(result.answer) or result.picture() for result in results]
+            return [str(result) or result.picture() for result in results]
         return [result.picture() for result in results]
 
     def describe(self, result: Any) -> str:
         pairs = enumerate(zip(self.position.cells, result.cells, strict=False))
         changed = [(index, new) for index, (old, new) in pairs if old != new]
         names = {EMPTY: "EMPTY", BLACK: "BLACK", WHITE: "WHITE", WALL: "WALL"}
-        changes = [f"{index} becomes {names.get(new, new)}" for index, new in changed[:8]]
-        answer = crashes.clipped(result.answer)
-        return ", ".join([*changes, f"it returns {answer}"]) if "\n" not in answer else ""
+        changes = [f"cell {index} becomes {names.get(new, new)}" for index, new in changed[:8]]
+        if self.code.startswith("board.place"):
+            return f"{', '.join(changes) or 'nothing changes'}, and it returns {result}"
+        return ", ".join(changes)

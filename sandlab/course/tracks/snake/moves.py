@@ -33,6 +33,8 @@ def _with_mouse_elsewhere(scenes: list[Scene], every_place: int = 12) -> list[Sc
 
 def step(trial: Trial) -> None:
     setting = trial.setting
+    if setting.whole and "Snake.move" in setting.stand_ins:
+        return  # A file's `step` may call a `move` with other parameters than the model's.
     open_ways = [scene for scene in _every_move() if scene.ahead() in scene.free()]
     plain = _with_mouse_elsewhere(open_ways)
     if setting.inherited:
@@ -45,7 +47,8 @@ def step(trial: Trial) -> None:
         meals = [scene._replace(mouse=scene.ahead()) for scene in open_ways]
         # In a room with one cell to spare, the result does not depend on chance.
         sure = [scene for scene in meals if len(scene.free()) == 2]
-        trial.compare(InRoom(scene, "step") for scene in [*sure[:24], *meals[:8], *meals[8::9]])
+        roomy = [scene for scene in meals if len(scene.free()) > 2]
+        trial.compare(InRoom(scene, "step") for scene in [*sure[:16], *roomy[:4], *roomy[4::9]])
         if "Room.create_mouse" not in setting.stand_ins:  # Theirs may be what knows a full room.
             trial.compare(InRoom(scene, "step") for scene in meals if len(scene.free()) == 1)
     if setting.has_reached(DYING_TASK):
@@ -83,6 +86,8 @@ class TwoTurns(Turning):
 
 
 def turn(trial: Trial) -> None:
+    if "Snake.move" in trial.setting.stand_ins:  # The two only fit as a pair.
+        trial.yours.put("Room.step", trial.model["Room.step"])
     middle = Scene(5, 5, ((2, 2),), mouse=(4, 4))
     alone = [middle._replace(direction=direction) for direction in STEPS]
     long = [s._replace(sections=((2, 2), *(_behind(s, n) for n in (1, 2)))) for s in alone]

@@ -60,13 +60,11 @@ def create_mouse(trial: Trial) -> None:
         Scene(1, 3, ((0, 1),)),
         winding(2, 2, 3),
         winding(4, 3, 11),
-        Scene(4, 3, ((2, 1), (1, 1)), "RIGHT"),
-        winding(6, 5, 27),
-        winding(22, 2, 41),
-        winding(2, 22, 41),
     ]
     just_eaten = [scene._replace(mouse=scene.sections[0]) for scene in scenes[:3]]
-    trial.compare(InRoom(scene, "create_mouse") for scene in [*scenes, *just_eaten])
+    larger = [Scene(4, 3, ((2, 1), (1, 1)), "RIGHT"), winding(22, 1, 19), winding(1, 22, 19)]
+    for some in (scenes[:3], scenes[3:], just_eaten, larger):
+        trial.compare(InRoom(scene, "create_mouse") for scene in some)
 
 
 class Delay(Case):

@@ -106,6 +106,8 @@ class InRoom(Case):
         call = f"room.{method}({', '.join(map(repr, arguments))})"
         state = f"heading {scene.direction}" if scene.is_alive else "dead"
         self.tried = f"We called `{call}` on this room. The snake is {state}."
+        if scene.free() == [scene.ahead()] == [scene.mouse]:
+            self.tried += " This is the last mouse: afterwards, no cell is free for another."
 
     def run(self, program: Program) -> Hashable:
         room = build(program, self.scene)
