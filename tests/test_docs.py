@@ -38,7 +38,12 @@ def test_a_fourth_track_can_be_added_from_the_docs(tmp_path):
         write_all(tmp_path, {"mine.py": start + roll})
         command = [sys.executable, "-m", "sandlab", "check", "mine.py", "--track", "dice"]
         environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-        assert shown in subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
+        assert (
+            shown
+            in subprocess.run(
+                command, cwd=tmp_path, env=environment, capture_output=True, text=True
+            ).stdout
+        )
 
 
 def test_links_lead_somewhere():
