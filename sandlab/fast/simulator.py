@@ -84,24 +84,25 @@ class FastSimulator:
         return self.draw()
 
     def __str__(self) -> str:
-        engine = self.turbo.collected_engine()
+        engine, letters = self._engine_and_letters()
         if engine is None:
             return anyone.board_text(self.turbo.simulator)
-        rows = self._letters(engine.states.flavors)[engine.grid.inside() & FLAVOR_MASK].T[::-1]
+        rows = letters[engine.grid.inside() & FLAVOR_MASK].T[::-1]
         return "".join("".join(row.tolist()) + "\n" for row in rows)
 
     def flat(self) -> str:
         """The cells as Turbo keeps them: one column after another, with `#` for the walls."""
-        engine = self.turbo.collected_engine()
+        engine, letters = self._engine_and_letters()
         if engine is None:
             raise ValueError(self.turbo.reason)
-        table = self._letters(engine.states.flavors)
-        table[engine.states.wall_flavor] = "#"
-        return "".join(table[engine.grid.cells & FLAVOR_MASK].tolist())
+        letters[engine.states.wall_flavor] = "#"
+        return "".join(letters[engine.grid.cells & FLAVOR_MASK].tolist())
 
-    def _letters(self, flavors: list[Any]) -> Any:
+    def _engine_and_letters(self) -> tuple[Any, Any]:
         letters = anyone.letters_by_name(self.turbo.simulator)
-        return np.array([letters.get(flavor.name, "?") for flavor in flavors])
+        engine = self.turbo.collected_engine()
+        flavors = engine.states.flavors if engine else []
+        return engine, np.array([letters.get(flavor.name, "?") for flavor in flavors])
 
     def __repr__(self) -> str:
         return f"<FastSimulator {self.width} x {self.height}>"

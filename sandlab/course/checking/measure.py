@@ -28,6 +28,7 @@ SMALL_SAMPLE = 12  # for the rest: enough to meet what should never happen
 LARGEST_SAMPLE = 200_000
 SUSPICION = 3  # surprise at which a sample is enlarged
 HURRY_SECONDS = limits.PART_SECONDS / 2
+DOUBT_SECONDS = 2 * limits.PART_SECONDS
 
 
 class TooSlow(Stopped):
@@ -60,6 +61,7 @@ class Meter:
         self._table = Table(program.space)
         self._started = time.process_time()
         self._started_on_the_clock = time.monotonic()
+        self._doubting = 0.0
         self._branches = 0
         self._dice_unseen = False
         self._sampled: set[Hashable] = set()
@@ -134,9 +136,19 @@ class Meter:
             if _takes_turns(results, expected, slack):
                 return measured._replace(takes_turns=True)
             doubtful = sampling.worst_surprise(counts, expected, float(slack) / 2) > SUSPICION
-            if not doubtful or len(results) >= LARGEST_SAMPLE or self._in_a_hurry():
+            if not doubtful or len(results) >= LARGEST_SAMPLE or self._doubting > DOUBT_SECONDS:
                 return measured
-            results += [run() for _ in range(min(len(results), FIRST_SAMPLE * 3))]
+            results += self._off_the_clock(run, min(len(results), FIRST_SAMPLE))
+
+    def _off_the_clock(self, run: Callable[[], Any], runs: int) -> list[Any]:
+        """Settling a doubt has its own time, so that a slow machine reaches the same verdict."""
+        started = time.process_time()
+        results = [run() for _ in range(runs)]
+        spent = time.process_time() - started
+        self._doubting += spent
+        self._started += spent
+        self._started_on_the_clock += spent
+        return results
 
     def _first_size(self, case: Case, expected: Odds) -> int:
         shape = tuple(sorted(expected.values()))

@@ -85,9 +85,15 @@ class TwoTurns(Turning):
         return self.seen(read(room, self.scene))
 
 
+def _step_for_the_models_move(room: Any) -> None:
+    """Their own `step` may not fit it, and their own `move` may have held a dead snake still."""
+    if room.snake.is_alive:
+        room.snake.move(room)
+
+
 def turn(trial: Trial) -> None:
-    if "Snake.move" in trial.setting.stand_ins:  # The two only fit as a pair.
-        trial.yours.put("Room.step", trial.model["Room.step"])
+    if "Snake.move" in trial.setting.stand_ins:
+        trial.yours.put("Room.step", _step_for_the_models_move)
     middle = Scene(5, 5, ((2, 2),), mouse=(4, 4))
     alone = [middle._replace(direction=direction) for direction in STEPS]
     long = [s._replace(sections=((2, 2), *(_behind(s, n) for n in (1, 2)))) for s in alone]
