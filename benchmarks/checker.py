@@ -16,6 +16,9 @@ PROGRAMS = {
     "a Random() of its own, 50% for 40%": learner(
         "import random", "import random as r\nrandom = r.Random()", "< 0.4", "< 0.5"
     ),
+    "a Random() of its own, 1/11 for 1/10": learner(
+        "import random", "import random as r\nrandom = r.Random()", "(1, 10)", "(0, 10)"
+    ),
 }
 
 

@@ -9,13 +9,15 @@ from sandlab.course.assembly import assemble
 from sandlab.course.cells import Cell
 from sandlab.course.checking import slips
 from sandlab.course.checking.cases import Case
-from sandlab.course.checking.trial import Finding, Trial
+from sandlab.course.checking.trial import Finding, Setting, Trial
 from sandlab.course.program import Program, run_ours
 from sandlab.course.stand_ins import MODEL_MODULE, model_program
 from sandlab.course.tasks import Track
 from sandlab.course.verdicts import Fault
 
 SAME_ODDS = Fraction(1, 200)
+
+_findings: dict[tuple[Setting, tuple[str, ...]], Finding | None] = {}
 
 
 def edited(text: str, edit: Sequence[str]) -> str:
@@ -47,14 +49,21 @@ def _known(finding: Finding, trial: Trial) -> str:
     for task in reversed([task for task in track.required if task.number <= setting.task]):
         for mistake in (m for m in task.mistakes if m.part == setting.part):
             for edit in mistake.edits:
-                wrong = Program(track, MODEL_MODULE)
-                wrong.load(assemble(wrong_cells(track, task.number, edit), track.names), run_ours)
-                then = setting._replace(task=task.number)
-                known = Trial(then, wrong, model_program(track, task.number), trial.beat).run()
+                known = _finding_for(setting._replace(task=task.number), tuple(edit), trial)
                 if known and _alike(finding, known):
                     pairs = zip(finding.footprint, known.footprint, strict=False)
                     matches.append((sum(mine != its for mine, its in pairs), mistake.says))
     return min(matches, key=lambda match: match[0])[1] if matches else ""
+
+
+def _finding_for(setting: Setting, edit: tuple[str, ...], trial: Trial) -> Finding | None:
+    if (setting, edit) not in _findings:
+        track = setting.track
+        wrong = Program(track, MODEL_MODULE)
+        wrong.load(assemble(wrong_cells(track, setting.task, edit), track.names), run_ours)
+        model = model_program(track, setting.task)
+        _findings[setting, edit] = Trial(setting, wrong, model, trial.beat).run()
+    return _findings[setting, edit]
 
 
 def _alike(finding: Finding, known: Finding) -> bool:

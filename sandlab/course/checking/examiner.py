@@ -158,8 +158,8 @@ class Examiner:
 
         return self.steps.once(step_name(self.cells, task.number, what), carefully)
 
-    def _stand_ins(self, checking: str = "") -> list[str]:
-        return [part for part in self.faulty if part != checking]
+    def _stand_ins(self, checking: str = "") -> tuple[str, ...]:
+        return tuple(part for part in self.faulty if part != checking)
 
     def _check(self, task: Task, part: str) -> Result:
         used: set[str] = set()
@@ -171,9 +171,9 @@ class Examiner:
             if fair_play.is_the_models(self.track, program[part]):
                 return Result(Fault(Status.FAILED, found=fair_play.BORROWED))
             used.clear()
-            inherited = part in self.faulty
+            inherited, started = part in self.faulty, frozenset(self.started)
             setting = Setting(
-                self.track, task.number, part, self.whole, inherited, self.started, stand_ins
+                self.track, task.number, part, self.whole, inherited, started, stand_ins
             )
             model = model_program(self.track, task.number)
             trial = Trial(setting, program, model, self.steps.still_working)

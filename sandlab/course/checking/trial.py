@@ -1,7 +1,7 @@
 """Holding one part of a learner's program to the model, case by case."""
 
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from fractions import Fraction
 from itertools import islice
@@ -27,8 +27,8 @@ class Setting(NamedTuple):
     part: str
     whole: bool = False  # the program is one file, which holds later tasks too
     inherited: bool = False  # this very code already failed at an earlier task
-    started: set[int] | None = None  # None: every task so far
-    stand_ins: Collection[str] = ()  # the parts that are the model's for now
+    started: frozenset[int] | None = None  # None: every task so far
+    stand_ins: tuple[str, ...] = ()  # the parts that are the model's for now
 
     def has_reached(self, task: int) -> bool:
         return task <= self.task and (self.started is None or task in self.started)
