@@ -161,7 +161,7 @@ def _submit(arguments: argparse.Namespace) -> int:
 
 def _settings_path(arguments: argparse.Namespace, *folders: Path) -> Path | None:
     path = arguments.settings or find_settings(*folders, Path())
-    print(f"Settings: {path or 'no sandlab.toml, so the sand track at one point a task'}")
+    print(f"Settings: {path or 'no sandlab.toml, so the sand track, at one point a task'}")
     return path
 
 

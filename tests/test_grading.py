@@ -217,7 +217,7 @@ def test_submit_overwrites_nothing_but_its_own_zip(kernel, folder):
     assert "did not make it" in learner.run("%submit photos")
     learner.run(answers(load_track("snake"))[0].text)
     for _ in range(2):
-        assert "Snake: 1 of 12 tasks passed. That is in the zip" in learner.run("%submit")
+        assert "Snake: the score to expect is 1 of 12" in learner.run("%submit")
 
 
 def test_a_teacher_can_turn_the_model_answers_off(kernel, folder):

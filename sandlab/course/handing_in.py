@@ -1,13 +1,15 @@
 """The zip that a learner hands in. It is a workspace with nothing in it but the answers."""
 
 import zipfile
+from itertools import product
 from pathlib import Path
 
 from sandlab import files
 from sandlab.course import scores, workspace
 from sandlab.course.checking.runner import check
+from sandlab.course.settings import Settings, find_settings
 from sandlab.course.tasks import load_track, tasks_text, track_names
-from sandlab.course.verdicts import LOOKS, Status, tally
+from sandlab.course.verdicts import LOOKS, Status
 from sandlab.course.workspace import Workspace
 from sandlab.crashes import Complaint
 
@@ -19,7 +21,7 @@ def submit(space: Workspace, path: Path | None = None) -> str:
     """Check the saved answers afresh, write the zip, and say what to expect."""
     path = path or space.root / DEFAULT_NAME
     _require_ours_or_new(path)
-    settings = space.settings()
+    settings = space.settings() if find_settings(space.root) else None
     saved = {track: space.cells(track) for track in map(load_track, track_names())}
     saved = {track: cells for track, cells in saved.items() if cells}
     if not saved:
@@ -33,22 +35,28 @@ def submit(space: Workspace, path: Path | None = None) -> str:
                 name = f"answers/{track.name}/{workspace.answer_name(cell)}"
                 out.writestr(name, workspace.answer_text(cell))
 
-    marks = scores.marks(settings, verdicts)
-    lines = [f"The score to expect is {scores.score_text(marks)}."]
-    for track in settings.tracks:
-        for status in (status for status in Status if status != Status.PASSED):
-            own = [m.task.number for m in marks if m.track is track and m.verdict.status == status]
-            lines += [f"{track.title}, {tasks_text(own)}: {LOOKS[status].words}."] if own else []
-    lines += [
-        f"{tally(track, verdicts[track.name])} That is in the zip, but counts only if your "
-        "teacher has set this track."
-        for track in saved
-        if track not in settings.tracks
-    ]
+    if settings:
+        lines = _outlook("The", settings, verdicts)
+        left_out = [track.title for track in saved if track not in settings.tracks]
+        lines += [f"{title} is in the zip, but your teacher has not set it." for title in left_out]
+    else:  # Nothing says which tracks are set, so each one that has been begun stands alone.
+        lines = [
+            line for t in saved for line in _outlook(f"{t.title}: the", Settings([t]), verdicts)
+        ]
     shown = path.name if path.parent == space.root else path
     where = ", in your workspace's top folder" * (path.parent == space.root)
     lines.append(f"Hand in `{shown}`{where}. It holds each task cell as you last ran it.")
     return "\n".join(lines)
+
+
+def _outlook(start: str, settings: Settings, verdicts: scores.Verdicts) -> list[str]:
+    marks = scores.marks(settings, verdicts)
+    lines = [f"{start} score to expect is {scores.score_text(marks)}."]
+    for track, status in product(settings.tracks, Status):
+        own = [m.task.number for m in marks if m.track is track and m.verdict.status == status]
+        if own and status != Status.PASSED:
+            lines.append(f"{track.title}, {tasks_text(own)}: {LOOKS[status].words}.")
+    return lines
 
 
 def _require_ours_or_new(path: Path) -> None:

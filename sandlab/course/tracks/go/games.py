@@ -85,10 +85,12 @@ class Moves(Case):
     def describe(self, result: Any) -> str:
         if self._ask_end:
             return f"the game is {'over' if result.is_over else 'not over'}"
+        board = "is unchanged" if result.position == self.before().position else "has changed"
+        then = f"the board {board}, and {result.turn} is to play"
         if result.refusal is None:
-            return f"no ValueError, and then {result.turn} is to play"
+            return f"no ValueError; {then}"
         reason = f'"{result.refusal}"' if result.refusal else "with no reason in it"
-        return f"a ValueError, {reason}, and then {result.turn} is to play"
+        return f"a ValueError, {reason}; {then}"
 
     def gist(self, result: Any) -> Hashable:
         return result._replace(refusal=result.refusal and "a reason")

@@ -137,5 +137,8 @@ class InRoom(Case):
             where = (
                 f"the mouse is at {_text(result.mouse)}" if result.mouse else "there is no mouse"
             )
-            changes.append(where + ", under the snake" * (result.mouse in result.sections))
+            where += ", under the snake" * (result.mouse in result.sections)
+            changes.append(
+                where + ", outside the room" * (result.mouse not in [*before.cells(), None])
+            )
         return ", and ".join(changes) or "nothing changes"
