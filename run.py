@@ -31,7 +31,7 @@ def install(target: str) -> None:
         return
     print("Installing sandlab into .venv. This takes a minute or two, once.", flush=True)
     run(sys.executable, "-m", "venv", str(VENV))
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "--editable", target)
+    run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", target)
     stamp.write_bytes(wanted)
 
 

@@ -26,6 +26,7 @@ IMPURE_BUILTINS = {"print", "input", "open", "id", "hash", "type", "vars", "glob
 IMPURE_BUILTINS |= {"eval", "exec", "compile", "__import__", "breakpoint", "exit", "quit", "dir"}
 NEVER_RUN = {"__repr__", "__str__", "__dict__", "__weakref__", "__annotations__", "__doc__"}
 NEVER_RUN |= {"__dataclass_fields__", "__dataclass_params__", "__replace__", "__annotate_func__"}
+NEVER_RUN |= {"__firstlineno__", "__static_attributes__", "__annotations_cache__"}
 MOST_VALUES = 20_000
 
 
@@ -159,8 +160,10 @@ class Reach:
             self.names.update(code.co_names)
             self.numbers.update(c for c in _constants(code.co_consts) if type(c) in (int, float))
             for before, step in pairwise(dis.get_instructions(code)):
-                self.operations.add(step.opname)
-                self._instruction(function, before, step)
+                # From Python 3.14, a call of `any` or `all` begins with an `is` of its own.
+                if (before.opname, step.opname) != ("LOAD_COMMON_CONSTANT", "IS_OP"):
+                    self.operations.add(step.opname)
+                    self._instruction(function, before, step)
         if self.names & {"Random", "SystemRandom"}:
             raise Unfaithful("it rolls dice of its own, which Turbo cannot see")
         if self.names & {"__dict__", "__class__"}:
@@ -218,4 +221,7 @@ def _with_nested(code: CodeType) -> Iterator[CodeType]:
 
 def _constants(values: Iterable[Any]) -> Iterator[Any]:
     for value in values:
-        yield from _constants(value) if isinstance(value, tuple | frozenset) else [value]
+        if isinstance(value, slice):
+            yield from (value.start, value.stop, value.step)
+        else:
+            yield from _constants(value) if isinstance(value, tuple | frozenset) else [value]

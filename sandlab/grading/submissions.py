@@ -30,7 +30,7 @@ def read_work(path: Path, tracks: Sequence[Track]) -> Work:
     try:
         _search(work, items_of(path), tracks, MOST_ZIPS_DEEP)
     except (ValueError, OSError) as error:
-        reason = files.explained(error).replace(f"{path.parent}/", "")
+        reason = files.explained(error).replace(str(path), path.name)
         return Work(notes=[f"Not graded. {reason}"])
     others = [track.title for track in work.cells if track not in tracks]
     work.cells = {track: cells for track, cells in work.cells.items() if track in tracks}
@@ -75,7 +75,8 @@ def _take_answers(work: Work, items: list[Item]) -> None:
         folders[_track_of(item, cell)][str(item.path.parent)].append(cell)
     for track, by_folder in folders.items():
         fullest = max(by_folder, key=lambda folder: len(by_folder[folder]))
-        work.cells[track] = workspace.latest(by_folder[fullest], track)
+        if cells := workspace.latest(by_folder[fullest], track):
+            work.cells[track] = cells
         if len(by_folder) > 1:
             work.notes.append(f"It holds several sets of answers. Only {fullest} was graded.")
 
