@@ -39,6 +39,7 @@ class GoGame(Live):
         self._build_controls()
         canvas = self._screen.canvas
         canvas.on_mouse_up(self._handler(self._click))
+        canvas.on_touch_start(self._handler(lambda touches: self._click(*touches[0])))
         canvas.on_mouse_move(self._handler(lambda x, y: self._point(self._screen.point_at(x, y))))
         canvas.on_mouse_out(self._handler(lambda x, y: self._point(None)))
         self._attempt(self._draw)

@@ -53,9 +53,9 @@ def test_the_snake_is_steered_onto_a_mouse_and_into_a_wall(lab):
 def test_a_stone_is_captured_and_a_ko_is_met(lab):
     board = with_answers(lab, "go", "GoGame(Game(5, 0.5))")
 
-    def click(row, col):
+    def click(row, col, how=board.canvas.click):
         cell = board.canvas.bounding_box()["width"] / 7
-        board.canvas.click(position={"x": (col + 1.5) * cell, "y": (row + 1.5) * cell})
+        how(position={"x": (col + 1.5) * cell, "y": (row + 1.5) * cell})
 
     def stone_at(row, col):
         color = color_at(board, (col + 1.6) / 7, (row + 1.6) / 7)
@@ -64,7 +64,7 @@ def test_a_stone_is_captured_and_a_ko_is_met(lab):
     for point in [(0, 1), (0, 2), (1, 0), (1, 1), (4, 4), (0, 0)]:
         click(*point)
     expect(board.root).to_contain_text("White has captured 1")
-    click(0, 1)
+    click(0, 1, how=board.canvas.tap)
     expect(board.root).to_contain_text("repeat an earlier position (ko)")
     expect(board.root).to_contain_text("Black to play")
     until(lambda: [stone_at(0, col) for col in range(3)] == list("W0W"), "the capture")
