@@ -58,7 +58,7 @@ WRONG = [
     (("self.flavor, self.lifespan = ParticleFlavor.EMPTY, -1", "self.flavor, self.lifespan = '<b>', [1]"), 4, "not a ParticleFlavor"),
     (("if way == 0:", "random.seed(4)\n        if random.randint(0, 2) == 0 or way == 0:"), 16, "sampled"),
     ((*OWN_DICE, BURN_ROLL, "random.random() < 0.5"), 19, "sampled"),
-    ((*OWN_DICE, "randint(1, 10)", "randint(1, 8)"), 17, "sampled"),
+    ((*OWN_DICE, "randint(1, 10)", "randint(0, 10)"), 17, "sampled"),
     (("import random", "import random, itertools\nturns = itertools.cycle([0, 1, 2])", "random.randint(0, 2)", "next(turns)"), 16, "pattern"),
 ]  # fmt: skip
 

@@ -126,19 +126,15 @@ class Meter:
         self, run: Callable[[], Any], case: Case, expected: Odds, slack: Fraction
     ) -> Measured:
         results = [run() for _ in range(self._first_size(case, expected))]
-        while True:
-            counts = Counter(results)
-            measured = Measured(sampling.shares(counts), len(results))
-            if not measured.fits(expected, slack):
-                # Enough runs for the verdict's figures to mean something.
-                counts.update(run() for _ in range(_confirming(expected)))
-                return Measured(sampling.shares(counts), counts.total())
-            if _takes_turns(results, expected, slack):
-                return measured._replace(takes_turns=True)
-            doubtful = sampling.worst_surprise(counts, expected, float(slack) / 2) > SUSPICION
-            if not doubtful or len(results) >= LARGEST_SAMPLE or self._doubting > DOUBT_SECONDS:
-                return measured
-            results += self._off_the_clock(run, min(len(results), FIRST_SAMPLE))
+        counts = Counter(results)
+        while self._doubting < DOUBT_SECONDS and _is_doubtful(counts, expected, float(slack)):
+            counts.update(self._off_the_clock(run, min(counts.total(), FIRST_SAMPLE)))
+        if sampling.could_be(counts, expected, float(slack)):
+            takes_turns = _takes_turns(results, expected, slack)
+            return Measured(sampling.shares(counts), counts.total(), takes_turns)
+        # Enough runs for the verdict's figures to mean something.
+        counts.update(run() for _ in range(_confirming(expected)))
+        return Measured(sampling.shares(counts), counts.total())
 
     def _off_the_clock(self, run: Callable[[], Any], runs: int) -> list[Any]:
         """Settling a doubt has its own time, so that a slow machine reaches the same verdict."""
@@ -164,6 +160,13 @@ class Meter:
 
     def _in_a_hurry(self) -> bool:
         return time.process_time() - self._started > HURRY_SECONDS
+
+
+def _is_doubtful(counts: Counter[Any], expected: Odds, slack: float) -> bool:
+    """Is the sample odd, and would more of the same prove it wrong before the largest size?"""
+    surprise = sampling.worst_surprise(counts, expected, slack)
+    provable = surprise < sampling.PROOF <= surprise * LARGEST_SAMPLE / counts.total()
+    return provable and sampling.worst_surprise(counts, expected, slack / 2) > SUSPICION
 
 
 def _confirming(expected: Odds) -> int:
