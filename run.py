@@ -19,11 +19,13 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 def run(*command: str) -> None:
     path = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"
-    if status := subprocess.call(command, cwd=ROOT, env=os.environ | {"PATH": path}):
+    # The tests start Python hundreds of times, so let it keep what it compiles.
+    environment = os.environ | {"PATH": path, "PYTHONDONTWRITEBYTECODE": ""}
+    if status := subprocess.call(command, cwd=ROOT, env=environment):
         sys.exit(status)
 
 
-def install(target: str) -> None:
+def install(target: str, *options: str) -> None:
     """Does nothing if this pyproject.toml has been installed from this folder before."""
     stamp = VENV / f"installed{target[1:]}"
     wanted = os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()
@@ -31,7 +33,7 @@ def install(target: str) -> None:
         return
     print("Installing sandlab into .venv. This takes a minute or two, once.", flush=True)
     run(sys.executable, "-m", "venv", str(VENV))
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", target)
+    run(PYTHON, "-m", "pip", "install", "--quiet", *options, "--editable", target)
     stamp.write_bytes(wanted)
 
 
@@ -46,13 +48,13 @@ def install_browser() -> None:
 
 
 def test() -> None:
-    install(".[test]")
+    install(".[test]", "--no-compile")
     install_browser()
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PYTHON, "-m", "mypy")
-    # Each notebook's cells have to stay together, in order, in one process.
-    in_parallel = ["--numprocesses=2", "--dist=loadfile"]
+    # Each notebook's cells have to stay together, in one process. The slow files come first.
+    in_parallel = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
     run(PYTHON, "-m", "pytest", "-q", *in_parallel, "--nbval", "tests", "notebooks")
 
 

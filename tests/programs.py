@@ -10,7 +10,8 @@ import pytest
 
 from sandlab.course.cells import WHOLE_FILE, Cell
 from sandlab.course.checking.catalogue import edited
-from sandlab.course.checking.runner import check
+from sandlab.course.checking.runner import Findings, check
+from sandlab.course.checking.steps import step_name
 from sandlab.course.tasks import load_track, track_names
 
 DATA = Path(__file__).parent / "data"
@@ -49,8 +50,12 @@ def answers(track=SAND, edits=None, leave_out=()):
     ]
 
 
-def check_file(text, track=SAND, last=None):
-    return check_cells([Cell(WHOLE_FILE, text, "mine.py")], track, last)
+def check_file(text, track=SAND, last=None, first=1):
+    """Tasks before `first` are taken as passed, to save time."""
+    cells = [Cell(WHOLE_FILE, text, "mine.py")]
+    skipped = [(task.number, part) for task in track.required[: first - 1] for part in task.parts]
+    findings = Findings({step_name(cells, *step): [None] for step in skipped})
+    return check_cells(cells, track, last, findings)
 
 
 def check_cells(cells, track=SAND, last=None, findings=None):

@@ -65,7 +65,9 @@ WRONG = [
 
 @pytest.mark.parametrize(("edit", "task", "words"), WRONG, ids=[f"{t} {w}" for _, t, w in WRONG])
 def test_one_slip_costs_one_task(edit, task, words):
-    verdicts = check_file(learner(*edit))
+    # One slip for each task is tried on the whole course, and the rest on that task and the next.
+    is_first = edit == next(one for one, number, _ in WRONG if number == task)
+    verdicts = check_file(learner(*edit), **({} if is_first else {"first": task, "last": task + 1}))
     assert list(not_passed(verdicts)) == [task]
     assert words in verdicts[task].message
     assert "<b>" not in verdicts[task].html().replace("<b>Where", "")

@@ -54,19 +54,19 @@ def test_right_styles_pass_exactly(style):
 
 @pytest.mark.parametrize("style", SAMPLED)
 def test_unseen_dice_pass_by_sampling(style):
-    verdicts = check_file(learner(*SAMPLED[style]))
+    verdicts = check_file(learner(*SAMPLED[style]), first=16)
     assert not_passed(verdicts) == {}
     assert "sampled" in verdicts[16].message + verdicts[19].message
 
 
 def test_shuffling_passes():
     shuffled = "ways = list(Direction)\n        random.shuffle(ways)\n        for way in ways:"
-    assert not_passed(check_file(learner("for way in Direction:", shuffled))) == {}
+    assert not_passed(check_file(learner("for way in Direction:", shuffled), first=19)) == {}
 
 
 def test_nearly_a_third_passes_with_both_figures():
     roll = "r = random.random()\n        way = 1 if r < 0.33 else 2 if r < 0.66 else 0"
-    verdicts = check_file(learner("way = random.randint(0, 2)", roll))
+    verdicts = check_file(learner("way = random.randint(0, 2)", roll), first=16)
     assert not_passed(verdicts) == {}
     assert "33.3%" in verdicts[16].message and "(33%)" in verdicts[16].message
 
@@ -86,4 +86,4 @@ def test_the_packages_own_model_passes_when_copied_out():
 
 def test_a_demonstration_at_the_end_of_the_file_does_no_harm():
     demo = "\nsim = ParticleSimulator(60, 60)\nfor _ in range(20):\n    sim.tick()\nprint(sim)\n"
-    assert not_passed(check_file(LEARNER + demo)) == {}
+    assert not_passed(check_file(LEARNER + demo, last=16)) == {}

@@ -1,5 +1,6 @@
 """The checking process. It reads a request, and reports each step before it takes it."""
 
+import gc
 import json
 import os
 import sys
@@ -24,6 +25,7 @@ def main() -> None:
         channel.flush()
 
     warnings.simplefilter("ignore")
+    gc.set_threshold(50_000)  # Checks make many small objects, and few cycles.
     _limit_memory()
     try:
         cells = [Cell(*values) for values in request["cells"]]
