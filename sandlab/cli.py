@@ -15,7 +15,7 @@ from sandlab.course.settings import find_settings, read_settings
 from sandlab.course.tasks import MAIN_TRACK, Track, load_track, track_names
 from sandlab.course.verdicts import Status, tally
 from sandlab.course.workspace import Workspace
-from sandlab.grading import batch, gradescope
+from sandlab.grading import gradescope
 
 DEFAULT_FOLDER = "my-sandlab"
 
@@ -166,6 +166,8 @@ def _settings_path(arguments: argparse.Namespace, *folders: Path) -> Path | None
 
 
 def _grade(arguments: argparse.Namespace) -> int:
+    from sandlab.grading import batch  # Only now: it would slow the start of every command.
+
     settings = read_settings(_settings_path(arguments, arguments.folder))
     try:
         print(batch.grade(arguments.folder, arguments.output, settings, arguments.jobs))

@@ -41,5 +41,7 @@ def _remarks(track: Track, marks: list[scores.Mark], settings: Settings) -> list
         else:
             continue
         tasks.setdefault(remark, []).append(mark.task.number)
-    start = f"{track.title}, t" if len(settings.tracks) > 1 else "T"
-    return [f"{start}{tasks_text(numbers)[1:]}: {remark}" for remark, numbers in tasks.items()]
+    named = [(tasks_text(numbers), remark) for remark, numbers in tasks.items()]
+    if len(settings.tracks) > 1:
+        return [f"{track.title}, {which}: {remark}" for which, remark in named]
+    return [f"{which.capitalize()}: {remark}" for which, remark in named]

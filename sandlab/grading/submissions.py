@@ -84,7 +84,8 @@ def _take_answers(work: Work, items: list[Item]) -> None:
 def _track_of(item: Item, cell: Cell) -> Track:
     """By its folder, as in a workspace. A loose file says on its first line."""
     words = [item.path.parent.name.lower(), *cell.text.partition("\n")[0].lower().split()]
-    return load_track(next((word for word in words if word in track_names()), MAIN_TRACK))
+    names = track_names()
+    return load_track(next((word for word in words if word in names), MAIN_TRACK))
 
 
 def _take_notebooks(work: Work, items: list[Item], tracks: Sequence[Track]) -> None:
