@@ -7,7 +7,6 @@ import argparse
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from sandlab.course.checking.runner import Findings
 from tests.programs import LEARNER, answers, check_cells, check_file, learner, load
 
 PROGRAMS = {
@@ -42,9 +41,9 @@ def main() -> None:
     repeats = parser.parse_args().repeats
     baseline = timed(sample)
     # As in a notebook: the kernel remembers what it found for the earlier tasks.
-    cells, findings = answers(), Findings()
+    cells, known = answers(), {}
     each = {
-        cell.task: timed(lambda task=cell.task: check_cells(cells, last=task, findings=findings))
+        cell.task: timed(lambda task=cell.task: check_cells(cells, last=task, known=known))
         for cell in cells
     }
     slowest = max(each, key=each.get)

@@ -1,8 +1,8 @@
 """Learn Python by building a falling-sand world."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from sandlab.aliases import late_names
 from sandlab.enums import (
     FIRE_LIFESPAN,
     FLOWER_LIFESPAN,
@@ -16,13 +16,13 @@ from sandlab.particle import Particle
 from sandlab.simulator import ParticleSimulator
 
 if TYPE_CHECKING:
-    from sandlab.extras.scenes import load_scene, save_scene
-    from sandlab.fast.simulator import FastSimulator
-    from sandlab.odds import outcomes
-    from sandlab.widgets.go_game import GoGame
-    from sandlab.widgets.recording import record
-    from sandlab.widgets.sandbox import Sandbox
-    from sandlab.widgets.snake_game import SnakeGame
+    from sandlab.go.widget import GoGame
+    from sandlab.sand.outcomes import outcomes
+    from sandlab.sand.recording import record
+    from sandlab.sand.sandbox.widget import Sandbox
+    from sandlab.sand.scenes import load_scene, save_scene
+    from sandlab.sand.turbo.fast_simulator import FastSimulator
+    from sandlab.snake.widget import SnakeGame
 
 __all__ = [
     "FIRE_LIFESPAN",
@@ -44,25 +44,12 @@ __all__ = [
     "save_scene",
 ]
 
-# Loaded on first use, so that `import sandlab` needs neither Jupyter nor NumPy.
-_LATE = {
-    "FastSimulator": "sandlab.fast.simulator",
-    "GoGame": "sandlab.widgets.go_game",
-    "Sandbox": "sandlab.widgets.sandbox",
-    "SnakeGame": "sandlab.widgets.snake_game",
-    "load_scene": "sandlab.extras.scenes",
-    "outcomes": "sandlab.odds",
-    "record": "sandlab.widgets.recording",
-    "save_scene": "sandlab.extras.scenes",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _LATE:
-        raise AttributeError(f"module 'sandlab' has no attribute {name!r}")
-    return getattr(import_module(_LATE[name]), name)
+__getattr__ = late_names(__name__)
 
 
 def load_ipython_extension(shell: Any) -> None:
     """What `%load_ext sandlab` runs."""
-    import_module("sandlab.course.magics").install(shell)
+    from sandlab.checker.runners.process import ProcessRunner
+    from sandlab.course import magics
+
+    magics.install(shell, ProcessRunner())

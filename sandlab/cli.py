@@ -7,15 +7,17 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from sandlab import files
+from sandlab.checker.runners.process import ProcessRunner
+from sandlab.checker.track import MAIN_TRACK, Track, read_track
+from sandlab.checker.verdicts import tally
 from sandlab.course import handing_in, launch, workspace
-from sandlab.course.cells import MOST_CODE, WHOLE_FILE, Cell
-from sandlab.course.checking.runner import check
+from sandlab.course.installed_tracks import load_track, track_names
 from sandlab.course.settings import find_settings, read_settings
-from sandlab.course.tasks import MAIN_TRACK, Track, load_track, track_names
-from sandlab.course.verdicts import Status, tally
 from sandlab.course.workspace import Workspace
 from sandlab.grading import gradescope
+from sandlab.program.cells import MOST_CODE, WHOLE_FILE, Cell
+from sandlab.support import files
+from sandlab.support.faults import Status
 
 DEFAULT_FOLDER = "my-sandlab"
 
@@ -58,7 +60,9 @@ def _parser() -> argparse.ArgumentParser:
     check = command("check", _check, "check a workspace, or one .py file")
     check.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH")
     check.add_argument("--json", action="store_true", help="print the verdicts as JSON")
-    check.add_argument("--track", choices=track_names(), default=MAIN_TRACK)
+    check.add_argument(
+        "--track", default=MAIN_TRACK, help=f"{', '.join(track_names())}, or a track's folder"
+    )
 
     record = command("record", _record, "make a clip from a scene or board text")
     record.add_argument("scene", type=Path, metavar="SCENE")
@@ -121,15 +125,17 @@ def _cells(path: Path, track: Track) -> list[Cell]:
     if path.is_dir():
         return Workspace.find(path).cells(track)
     data = files.read_bytes(path, MOST_CODE)
-    text = workspace.python_text(data)
+    text = files.python_text(data)
     if path.suffix.lower() == ".ipynb" or "\0" in text:
         raise ValueError(f"{path} is not a Python file. Give a .py file, or a workspace's folder.")
     return [Cell(WHOLE_FILE, text, path.name)]
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    track = load_track(arguments.track)
-    verdicts = check(track, _cells(arguments.path, track))
+    folder = Path(arguments.track).resolve()
+    is_folder = arguments.track not in track_names() and folder.is_dir()
+    track = read_track(folder) if is_folder else load_track(arguments.track)
+    verdicts = ProcessRunner().check(track, _cells(arguments.path, track))
     if arguments.json:
         tasks = [
             {"task": v.task, "title": v.title, "status": v.status, "message": v.message}
@@ -147,7 +153,7 @@ def _check(arguments: argparse.Namespace) -> int:
 
 
 def _record(arguments: argparse.Namespace) -> int:
-    from sandlab.course.filming import film  # Only this command needs NumPy.
+    from sandlab.sand.record_command import film  # Only this command needs NumPy.
 
     options = {name: getattr(arguments, name) for name in ("ticks", "scale", "seed")}
     print(film(arguments.scene, arguments.output, arguments.rules, **options))
@@ -155,7 +161,7 @@ def _record(arguments: argparse.Namespace) -> int:
 
 
 def _submit(arguments: argparse.Namespace) -> int:
-    print(handing_in.submit(Workspace.find(arguments.path), arguments.output))
+    print(handing_in.submit(Workspace.find(arguments.path), ProcessRunner(), arguments.output))
     return 0
 
 

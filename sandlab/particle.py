@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sandlab import rules
 from sandlab.enums import LIFESPANS, Direction, ParticleFlavor
-from sandlab.pictures import Color
+from sandlab.support.pictures import Color
 
 COLORS = {
     ParticleFlavor.EMPTY: (0, 0, 0),

@@ -2,10 +2,11 @@
 
 from typing import Self
 
-from sandlab.boards import checked_size, read_board
 from sandlab.enums import LETTER_TO_PARTICLE, Direction, ParticleFlavor
 from sandlab.particle import Neighbors, Particle
-from sandlab.pictures import Color, grid_html
+from sandlab.sand.board_text import read_board
+from sandlab.support.pictures import Color, grid_html
+from sandlab.support.sizes import checked_size
 
 
 class ParticleSimulator:

@@ -8,11 +8,10 @@ from types import ModuleType
 
 import pytest
 
-from sandlab.course.cells import WHOLE_FILE, Cell
-from sandlab.course.checking.catalogue import edited
-from sandlab.course.checking.runner import Findings, check
-from sandlab.course.checking.steps import step_name
-from sandlab.course.tasks import load_track, track_names
+from sandlab.checker.known_mistakes import edited
+from sandlab.checker.runners.process import ProcessRunner
+from sandlab.course.installed_tracks import load_track, track_names
+from sandlab.program.cells import WHOLE_FILE, Cell
 
 DATA = Path(__file__).parent / "data"
 ROOT = Path(__file__).parent.parent
@@ -50,16 +49,12 @@ def answers(track=SAND, edits=None, leave_out=()):
     ]
 
 
-def check_file(text, track=SAND, last=None, first=1):
-    """Tasks before `first` are taken as passed, to save time."""
-    cells = [Cell(WHOLE_FILE, text, "mine.py")]
-    skipped = [(task.number, part) for task in track.required[: first - 1] for part in task.parts]
-    findings = Findings({step_name(cells, *step): [None] for step in skipped})
-    return check_cells(cells, track, last, findings)
+def check_file(text, track=SAND, last=None):
+    return check_cells([Cell(WHOLE_FILE, text, "mine.py")], track, last)
 
 
-def check_cells(cells, track=SAND, last=None, findings=None):
-    return {verdict.task: verdict for verdict in check(track, cells, last, findings)}
+def check_cells(cells, track=SAND, last=None, known=None):
+    return {v.task: v for v in ProcessRunner().check(track, cells, last, known)}
 
 
 def not_passed(verdicts):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from sandlab import Particle, ParticleFlavor, ParticleSimulator
-from sandlab.odds.futures import futures
+from sandlab.sand.outcomes import futures
 from tests.programs import CONFORMANCE
 
 
@@ -101,7 +101,7 @@ def test_a_simulator_shows_as_a_picture():
     assert (image.size, image.getpixel((0, 29))) == ((40, 30), (255, 255, 0))
 
 
-@pytest.mark.parametrize("module", ["sandlab", "sandlab.cli", "sandlab.course.checking.worker"])
+@pytest.mark.parametrize("module", ["sandlab", "sandlab.cli", "sandlab.checker.runners.worker"])
 def test_importing_loads_nothing_heavy(module):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 from sandlab import extras, record
-from sandlab.extras.starting_scenes import Place, pictured
+from sandlab.sand.starting_scenes import Place, pictured
 
 OUTPUT = Path(__file__).parent.parent / "notebooks" / "pictures" / "welcome.gif"
 

@@ -15,10 +15,11 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sandlab.course.cells import Cell
-from sandlab.course.checking.runner import Findings, check
-from sandlab.course.tasks import MAIN_TRACK, Task, load_track
-from sandlab.course.verdicts import Status
+from sandlab.checker.runners.process import ProcessRunner
+from sandlab.checker.track import MAIN_TRACK, Task
+from sandlab.course.installed_tracks import load_track
+from sandlab.program.cells import Cell
+from sandlab.support.faults import Status
 
 OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub],
@@ -110,12 +111,12 @@ def main(name: str = MAIN_TRACK) -> int:
     listed = tomllib.loads(Path(__file__).with_name("equivalent_mutants.toml").read_text("utf-8"))
     excused = {mutant for group in listed.get(name, []) for mutant in group["mutants"]}
     right = [Cell(cell.task, cell.text) for cell in track.model_cells()]
-    known = Findings()
-    check(track, right, findings=known)
+    runner, known = ProcessRunner(), {}
+    runner.check(track, right, known=known)
 
     def status(task: Task, code: str) -> Status:
         cells = [*right[: task.number - 1], Cell(task.number, track.cell_text(task.number, code))]
-        return check(track, cells, task.number, Findings(dict(known.steps)))[-1].status
+        return runner.check(track, cells, task.number, dict(known))[-1].status
 
     with ThreadPoolExecutor(2) as pool:
         jobs = {

@@ -4,20 +4,21 @@ import zipfile
 from itertools import product
 from pathlib import Path
 
-from sandlab import files
+from sandlab.checker.runners import Runner
+from sandlab.checker.track import tasks_text
 from sandlab.course import scores, workspace
-from sandlab.course.checking.runner import check
+from sandlab.course.installed_tracks import load_track, track_names
 from sandlab.course.settings import Settings, find_settings
-from sandlab.course.tasks import load_track, tasks_text, track_names
-from sandlab.course.verdicts import LOOKS, Status
 from sandlab.course.workspace import Workspace
-from sandlab.crashes import Complaint
+from sandlab.support import files
+from sandlab.support.errors import Complaint
+from sandlab.support.faults import Status
 
 DEFAULT_NAME = "submission.zip"
 COMMENT = b"Made by `sandlab submit`."
 
 
-def submit(space: Workspace, path: Path | None = None) -> str:
+def submit(space: Workspace, runner: Runner, path: Path | None = None) -> str:
     """Check the saved answers afresh, write the zip, and say what to expect."""
     path = path or space.root / DEFAULT_NAME
     _require_ours_or_new(path)
@@ -26,7 +27,7 @@ def submit(space: Workspace, path: Path | None = None) -> str:
     saved = {track: cells for track, cells in saved.items() if cells}
     if not saved:
         raise Complaint("No answers are saved yet, so there is nothing to hand in.")
-    verdicts = {track.name: check(track, cells) for track, cells in saved.items()}
+    verdicts = {track.name: runner.check(track, cells) for track, cells in saved.items()}
     with files.replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as out:
         out.comment = COMMENT
         out.writestr(workspace.MARKER, workspace.MARKER_TEXT)
@@ -55,14 +56,12 @@ def _outlook(start: str, settings: Settings, verdicts: scores.Verdicts) -> list[
     for track, status in product(settings.tracks, Status):
         own = [m.task.number for m in marks if m.track is track and m.verdict.status == status]
         if own and status != Status.PASSED:
-            lines.append(f"{track.title}, {tasks_text(own)}: {LOOKS[status].words}.")
+            lines.append(f"{track.title}, {tasks_text(own)}: {status.badge.words}.")
     return lines
 
 
 def _require_ours_or_new(path: Path) -> None:
-    if path.suffix.lower() != ".zip":
-        raise ValueError(f"The file to hand in is a zip, so its name ends in .zip, unlike {path}.")
-    files.require_folder_for(path)
+    files.require_output(path, "A submission", [".zip"])
     if path.exists() and not path.read_bytes().endswith(COMMENT):
         raise FileExistsError(
             f"{path} exists, and `sandlab submit` did not make it. Move it, or give another name."

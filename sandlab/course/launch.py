@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sandlab import files
+from sandlab.support import files
 
 WELCOME = "00_welcome.ipynb"
 

@@ -11,24 +11,17 @@ from IPython.core.error import UsageError
 from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 from IPython.display import display
 
+from sandlab.checker.runners import Runner
+from sandlab.checker.track import MAIN_TRACK, Track, tasks_text
+from sandlab.checker.verdicts import Verdict
 from sandlab.course import handing_in, views
-from sandlab.course.assembly import assemble
-from sandlab.course.cells import WHOLE_FILE, Cell
+from sandlab.course.installed_tracks import load_track
 from sandlab.course.session import Session
 from sandlab.course.task_line import is_untouched, read_task_line
-from sandlab.course.tasks import MAIN_TRACK, Task, Track, load_track, tasks_text
-from sandlab.course.verdicts import (
-    Fault,
-    Status,
-    Verdict,
-    card,
-    crash_fault,
-    fault_html,
-    fault_text,
-    syntax_fault,
-)
 from sandlab.course.workspace import Workspace
-from sandlab.crashes import Complaint
+from sandlab.program.assembly import assemble
+from sandlab.program.cells import WHOLE_FILE, Cell
+from sandlab.support.errors import Complaint, crash_fault
 
 
 def plainly(magic: Callable[..., None]) -> Callable[..., None]:
@@ -48,8 +41,9 @@ def plainly(magic: Callable[..., None]) -> Callable[..., None]:
 class CourseMagics(Magics):
     shell: Any
 
-    def __init__(self, shell: Any) -> None:
+    def __init__(self, shell: Any, runner: Runner) -> None:
         super().__init__(shell)
+        self._runner = runner
         self._sessions: dict[str, Session] = {}
         self._track = MAIN_TRACK
 
@@ -57,13 +51,17 @@ class CourseMagics(Magics):
         self._track = track.name
         if track.name not in self._sessions:
             workspace = Workspace.find(Path.cwd())
-            self._sessions[track.name] = Session(workspace, track, self.shell.user_ns)
+            self._sessions[track.name] = Session(workspace, track, self.shell.user_ns, self._runner)
         return self._sessions[track.name]
 
     def _load(self, session: Session, reached: int) -> None:
         session.load(reached)
         if session.trouble:
-            _show_fault(session.trouble, "Your simulator cannot be added to until this is mended.")
+            display(
+                views.stopped(
+                    "Your simulator cannot be added to until this is mended.", session.trouble
+                )
+            )
         formatters = self.shell.display_formatter.formatters
         for name, draw in session.track.pictures.items():
             if isinstance(cls := self.shell.user_ns.get(name), type):
@@ -101,11 +99,16 @@ class CourseMagics(Magics):
         session = self._session(track)
         cell = Cell(task.number, f"%%task {line.strip()}\n{body}".rstrip(), name)
         saved = session.saved(task.number, name)
-        if error := cell.syntax_error():
+        if fault := cell.syntax_fault():
             kept = "Nothing was saved." + (" Your last answer is still in place." if saved else "")
-            fault = syntax_fault(cell, error)
             title = task.title_of(name)
-            _show(session, task, Verdict(task.number, title, fault.status, fault, [kept]))
+            display(
+                views.verdict(
+                    track,
+                    Verdict(task.number, title, fault.status, fault, [kept]),
+                    session.offers_answers,
+                )
+            )
             return
         untouched = is_untouched(cell, task)
         if not untouched:
@@ -116,12 +119,12 @@ class CourseMagics(Magics):
             verdict = verdict._replace(notes=[*verdict.notes, note])
         elif untouched:
             verdict = verdict._replace(notes=["Write your code in the cell, then run it again."])
-        _show(session, task, verdict)
+        display(views.verdict(track, verdict, session.offers_answers))
         if untouched and saved:
             display(views.code("Your saved answer:", saved.text))
         self._load(session, task.number)
         if not untouched and not (verdict.fault and verdict.fault.stops_work):
-            self._run(cell, session.trial_code(cell), "The other lines in this cell stopped.")
+            self._run(cell, session.scratch_code(cell), "The other lines in this cell stopped.")
 
     def _run(self, cell: Cell, statements: list[ast.stmt], if_stopped: str) -> None:
         """Like an ordinary cell, except that an error shows only the learner's own line."""
@@ -131,7 +134,7 @@ class CourseMagics(Magics):
             for node in statements:
                 value = _execute(node, cell.filename, self.shell.user_ns)
         except BaseException as error:
-            _show_fault(crash_fault(error), if_stopped)
+            display(views.stopped(if_stopped, crash_fault(error)))
         else:
             if value is not None:
                 display(value)
@@ -153,8 +156,8 @@ class CourseMagics(Magics):
             )
         # The first line is blank, so that line numbers match the screen.
         cell = Cell(WHOLE_FILE, "\n" + self.shell.transform_cell(body), "this cell")
-        if error := cell.syntax_error():
-            _show_fault(syntax_fault(cell, error), "This cell did not run.")
+        if fault := cell.syntax_fault():
+            display(views.stopped("This cell did not run.", fault))
         else:
             self._run(cell, cell.tree.body, "This cell stopped.")
 
@@ -226,23 +229,9 @@ class CourseMagics(Magics):
         name = line.strip().strip("\"'")
         path = workspace.root / f"{name.removesuffix('.zip')}.zip" if name else None
         try:
-            display(views.message(handing_in.submit(workspace, path)))
+            display(views.message(handing_in.submit(workspace, self._runner, path)))
         except Complaint as complaint:
             display(views.message(str(complaint)))
-
-
-def _show(session: Session, task: Task, verdict: Verdict) -> None:
-    counts = {Status.PASSED: 0, Status.NOT_STARTED: 1}
-    count = counts.get(verdict.status, len(task.hints))
-    hints = ""
-    if count and task.hints:
-        hints = views.hints_html(session.track, task, count, session.offers_answers)
-    display(views.View(verdict.text(), verdict.html(hints)))
-
-
-def _show_fault(fault: Fault, headline: str) -> None:
-    text = "\n".join([headline, *fault_text(fault)])
-    display(views.View(text, card(fault.status, headline, fault_html(fault))))
 
 
 def _execute(node: ast.stmt, filename: str, namespace: dict[str, Any]) -> Any:
@@ -262,5 +251,5 @@ def _caption(world: Any, printer: Any, cycle: bool) -> None:
     printer.text(f"<your {type(world).__name__}>")
 
 
-def install(shell: Any) -> None:
-    shell.register_magics(CourseMagics)
+def install(shell: Any, runner: Runner) -> None:
+    shell.register_magics(CourseMagics(shell, runner))

@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from sandlab.checker.track import Task, Track
+from sandlab.checker.verdicts import Verdict
 from sandlab.course.settings import Settings
-from sandlab.course.tasks import Task, Track
-from sandlab.course.verdicts import Status, Verdict
+from sandlab.support.faults import Status
 
 Verdicts = Mapping[str, Sequence[Verdict]]  # by the track's name
 

@@ -1,26 +1,27 @@
 """A notebook kernel's view of one track: the saved answers, checked and loaded."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from sandlab.course.assembly import Origin, assemble
-from sandlab.course.cells import Cell, parts_written
-from sandlab.course.checking import limits
-from sandlab.course.checking.runner import ONLY_LOAD, Findings, check
-from sandlab.course.checking.steps import Result, statement_step
-from sandlab.course.program import Program, load_fault
-from sandlab.course.second_module import load_second, second_program
-from sandlab.course.stand_ins import load_with_stand_ins
-from sandlab.course.tasks import Task, Track
-from sandlab.course.verdicts import Fault, Status, Verdict, crash_fault
+from sandlab.checker.loader import Loader
+from sandlab.checker.runners import ONLY_LOAD, Runner
+from sandlab.checker.steps import Known, Steps
+from sandlab.checker.track import Task, Track
+from sandlab.checker.verdicts import Verdict
 from sandlab.course.workspace import Workspace
-from sandlab.guard import guarded
+from sandlab.program.assembly import assemble
+from sandlab.program.cells import Cell, parts_written
+from sandlab.program.loading import Program
+from sandlab.support.errors import crash_fault
+from sandlab.support.faults import Fault, Status
 
 
 class Session:
-    def __init__(self, workspace: Workspace, track: Track, namespace: dict[str, Any]) -> None:
+    def __init__(
+        self, workspace: Workspace, track: Track, namespace: dict[str, Any], runner: Runner
+    ) -> None:
         self.workspace = workspace
         self.track = track
         self.namespace = namespace
@@ -28,7 +29,8 @@ class Session:
         self.borrowed: list[int] = []
         self.program: Program | None = None
         self.trouble: Fault | None = None  # why the second module could not be made
-        self._findings = Findings()
+        self._runner = runner
+        self._known: Known = {}
         self._loaded: tuple[Any, ...] = ()
         self._given: dict[str, Any] = {}
 
@@ -47,7 +49,7 @@ class Session:
         return next((c for c in self.cells() if (c.task, c.name) == (task, name)), None)
 
     def check(self, last: int | None = None) -> list[Verdict]:
-        return check(self.track, self.cells(), last, self._findings)
+        return self._runner.check(self.track, self.cells(), last, self._known)
 
     def required_cells(self) -> list[Cell]:
         return self.track.required_cells(self.cells())
@@ -76,16 +78,7 @@ class Session:
         return bool(self.track.prelude) and self.reached > self.track.required[-1].number
 
     def _load(self, cells: Sequence[Cell]) -> Program:
-        def run(origin: Origin, execute: Callable[[], None]) -> Fault | None:
-            if known := self._findings.steps.get(statement_step(cells, origin)):
-                return Result.from_json(known).fault
-            try:
-                with guarded(limits.STATEMENT_SECONDS):
-                    execute()
-            except BaseException as error:
-                return load_fault(origin, error)
-            return None
-
+        loader = Loader(self.track, cells, Steps(dict(self._known)))
         source = assemble(self.required_cells(), self.track.names)
         written = set().union(*map(parts_written, source.cells))
         missing = {
@@ -94,18 +87,13 @@ class Session:
             if task < self.reached and part not in written
         }
         self.borrowed = sorted(set(missing.values()))
-        program = Program(self.track, self.track.module)
-        load_with_stand_ins(program, source, run, missing, self.reached - 1)
+        program = loader.with_stand_ins(source, missing, self.reached - 1)
         self.trouble = None
-        if self._is_past_the_required_tasks:
-            try:
-                with guarded(limits.STATEMENT_SECONDS):
-                    program = second_program(program)
-            except BaseException as error:
-                self.trouble = crash_fault(error)
-            else:
-                load_second(program, cells, run)
-        return program
+        try:
+            return loader.second_module(program) if self._is_past_the_required_tasks else program
+        except BaseException as error:
+            self.trouble = crash_fault(error)
+            return program
 
     def _give(self, space: dict[str, Any]) -> None:
         names = {name: value for name, value in space.items() if not name.startswith("__")}
@@ -117,8 +105,8 @@ class Session:
         self.namespace.update(names)
         self._given = names
 
-    def trial_code(self, cell: Cell) -> list[ast.stmt]:
+    def scratch_code(self, cell: Cell) -> list[ast.stmt]:
         """The statements of a saved cell that are not part of the program."""
         track, cells = self.track, self.cells()
         together = track.optional_cells if track.task(cell.task).optional else track.required_cells
-        return assemble(together(cells), track.names).trial_code.get(cell, [])
+        return assemble(together(cells), track.names).scratch_code.get(cell, [])

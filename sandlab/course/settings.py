@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sandlab import crashes, files
-from sandlab.course.tasks import MAIN_TRACK, Task, Track, load_track, track_names
+from sandlab.checker.track import MAIN_TRACK, Task, Track
+from sandlab.course.installed_tracks import load_track, track_names
+from sandlab.support import errors, files
 
 NAME = "sandlab.toml"
 FORMAT = 1
@@ -49,8 +50,9 @@ def read_settings(path: Path | None) -> Settings:
 def _settings(table: dict[str, Any]) -> Settings:
     table = _known(table, KEYS, "key")
     version = table.get("format", FORMAT)
-    if type(version) is not int or not 1 <= version <= FORMAT:
+    if type(version) is not int or version < 1:
         raise ValueError(f"`format` is {version!r}, and this sandlab reads format {FORMAT}.")
+    files.require_known_format("file", version, FORMAT)
     offer_answers = table.get("offer_answers", True)
     if not isinstance(offer_answers, bool):
         raise ValueError(
@@ -87,7 +89,7 @@ def _known(table: dict[str, Any], known: Collection[str], what: str) -> dict[str
     """The table, with its keys in small letters."""
     for key in table:
         if key.lower() not in known:
-            other = crashes.near_miss(key, known)
+            other = errors.near_miss(key, known)
             advice = f"Did you mean `{other}`?" if other else f"There are: {', '.join(known)}."
             raise ValueError(f"unknown {what} `{key}`. {advice}")
     return {key.lower(): value for key, value in table.items()}

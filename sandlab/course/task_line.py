@@ -4,8 +4,9 @@ import ast
 import re
 from typing import NamedTuple
 
-from sandlab.course.cells import Cell, is_blank
-from sandlab.course.tasks import MAIN_TRACK, Task, Track, load_track
+from sandlab.checker.track import MAIN_TRACK, Task, Track
+from sandlab.course.installed_tracks import load_track
+from sandlab.program.cells import Cell, is_blank
 
 WORDS = re.compile(r"(?:([a-z]\w*)\s+)?(\d{1,4})(?:\s+([a-z]\w{0,39}))?", re.ASCII)
 
@@ -31,7 +32,7 @@ def read_task_line(line: str) -> TaskLine:
 
 def is_untouched(cell: Cell, task: Task) -> bool:
     """Is this still the starter, or as good as empty? Comments and spacing do not count."""
-    if cell.syntax_error():
+    if cell.syntax_fault():
         return False
     starter = ast.parse(task.starters.get(cell.name, task.starter))
     return ast.dump(cell.tree) == ast.dump(starter) or all(map(_is_hollow, cell.tree.body))

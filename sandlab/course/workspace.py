@@ -1,20 +1,18 @@
 """A learner's folder: the notebooks, and the saved answers that everything else reads."""
 
 import hashlib
-import io
 import json
 import re
-import tokenize
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from sandlab import files
-from sandlab.course.assembly import assemble
-from sandlab.course.cells import MOST_CODE, Cell
-from sandlab.course.second_module import second_source
+from sandlab.checker.second_module import second_source
+from sandlab.checker.track import Track
 from sandlab.course.settings import Settings, find_settings, read_settings
-from sandlab.course.tasks import Track
+from sandlab.program.assembly import assemble
+from sandlab.program.cells import MOST_CODE, Cell
+from sandlab.support import files
 
 MARKER = "sandlab-workspace.toml"
 FORMAT = 1
@@ -96,11 +94,7 @@ def check_marker(data: bytes) -> None:
         version = None
     if type(version) is not int or version < 1:
         raise ValueError(f"{MARKER} is damaged. It should hold the line: format = {FORMAT}")
-    if version > FORMAT:
-        raise ValueError(
-            f"This workspace has format {version}, and this sandlab reads up to {FORMAT}. "
-            "Upgrade sandlab."
-        )
+    files.require_known_format("workspace", version, FORMAT)
 
 
 def answer_name(cell: Cell) -> str:
@@ -115,7 +109,7 @@ def answer_text(cell: Cell) -> str:
 def answer_cell(filename: str, data: bytes) -> Cell:
     match = ANSWER_NAME.fullmatch(filename)
     assert match is not None
-    text = python_text(data).rstrip()
+    text = files.python_text(data).rstrip()
     return Cell(int(match[1]), re.sub(r"\A# (?=%%task)", "", text), (match[2] or "").lower())
 
 
@@ -124,16 +118,6 @@ def latest(cells: list[Cell], track: Track) -> list[Cell]:
     optional = {task.number: task.optional for task in track.tasks}
     known = [c for c in cells if c.task in optional and (optional[c.task] or not c.name)]
     return [cell for _, cell in sorted({(c.task, c.name): c for c in known}.items())]
-
-
-def python_text(data: bytes) -> str:
-    """Source as Python reads it or, where Python could not, as a Windows editor meant it."""
-    try:
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
-        data = data.decode(encoding).encode()
-    except (SyntaxError, UnicodeError, LookupError):
-        pass
-    return files.decode(data)
 
 
 def _with_header(text: str) -> str:

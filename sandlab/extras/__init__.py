@@ -16,5 +16,5 @@ def world(width: int = 150, height: int = 112, scene: str | None = None) -> Any:
     """A simulator with oil, lava, steam and ice: empty, or holding a starting scene."""
     simulator = import_module("sandlab.extras.examples").kit.ParticleSimulator(width, height)
     if scene is not None:
-        import_module("sandlab.extras.starting_scenes").drawn(scene, simulator).put_into(simulator)
+        import_module("sandlab.sand.starting_scenes").drawn(scene, simulator).put_into(simulator)
     return simulator

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum, auto
 from typing import Any, ClassVar, NamedTuple
 
-from sandlab import anyone
-from sandlab.boards import read_board
-from sandlab.pictures import Color
+from sandlab.sand import adapter
+from sandlab.sand.board_text import read_board
+from sandlab.support.pictures import Color
 
 Rule = Callable[[Any, Any], None]
 
 SPENT_BRIGHTNESS = 0.4
 
 
-class Look(NamedTuple):
+class Appearance(NamedTuple):
     color: Color
     lifespan: int
 
@@ -51,7 +51,7 @@ class OpenEnum:
         return sum(1 for _ in self)
 
 
-class Neighbors(dict[Any, Any]):
+class NeighborsWithDiagonals(dict[Any, Any]):
     """The four sides. A diagonal is looked up when asked for, so fire still burns four ways."""
 
     __slots__ = ("place",)
@@ -71,15 +71,15 @@ class Neighbors(dict[Any, Any]):
         return self[direction] if direction in self or isinstance(direction, Diagonal) else default
 
 
-def with_diagonals(sides: dict[Any, Any], simulator: Any, x: int, y: int) -> Neighbors:
-    neighbors = Neighbors(sides)
+def with_diagonals(sides: dict[Any, Any], simulator: Any, x: int, y: int) -> NeighborsWithDiagonals:
+    neighbors = NeighborsWithDiagonals(sides)
     neighbors.place = simulator, x, y
     return neighbors
 
 
 class ParticleAdditions:
     RULES: ClassVar[dict[Any, Rule]]
-    LOOKS: ClassVar[dict[Any, Look]]
+    LOOKS: ClassVar[dict[Any, Appearance]]
     BLANK: ClassVar[Any]  # the EMPTY flavor
 
     def __init__(self, flavor: Any) -> None:
@@ -120,7 +120,7 @@ class SimulatorAdditions:
     width: int
     height: int
 
-    def get_neighbors(self, x: int, y: int) -> Neighbors:
+    def get_neighbors(self, x: int, y: int) -> NeighborsWithDiagonals:
         original: Any = super()
         return with_diagonals(original.get_neighbors(x, y), self, x, y)
 
@@ -139,10 +139,10 @@ class SimulatorAdditions:
         return simulator
 
     def __str__(self) -> str:
-        return anyone.board_text(self)
+        return adapter.board_text(self)
 
     def __repr__(self) -> str:
         return f"<ParticleSimulator {self.width} x {self.height}>"
 
     def _repr_html_(self) -> str:
-        return anyone.board_html(self)
+        return adapter.board_html(self)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from sandlab.pictures import Color
+from sandlab.support.pictures import Color
 
 
 class Character:

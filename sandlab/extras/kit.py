@@ -6,14 +6,15 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Any
 
-from sandlab import anyone
-from sandlab.boards import checked_size
 from sandlab.extras import additions
-from sandlab.extras.additions import Diagonal, Look, OpenEnum, Rule
+from sandlab.extras.additions import Appearance, Diagonal, OpenEnum, Rule
 from sandlab.extras.character import Character
-from sandlab.extras.copies import Copier
-from sandlab.pictures import Color, is_color
+from sandlab.extras.method_copier import Copier
+from sandlab.sand import adapter
 from sandlab.simulator import ParticleSimulator
+from sandlab.support.objects import functions_of
+from sandlab.support.pictures import Color, is_color
+from sandlab.support.sizes import checked_size
 
 MOST_FLAVORS = 60
 LONGEST_LIFESPAN = 10_000
@@ -26,12 +27,12 @@ class Kit:
         if not isinstance(simulator, type):
             raise TypeError("A Kit builds on a class, as in Kit(ParticleSimulator).")
         sample = simulator(1, 1)
-        anyone.require_simulator(sample)
+        adapter.require_simulator(sample)
         particle = type(sample.particles[0][0])
         sides = {side.name: side for side in sample.get_neighbors(0, 0)}
         self.Direction: Any = OpenEnum("Direction", sides | dict(Diagonal.__members__))
-        self.ParticleFlavor: Any = OpenEnum("ParticleFlavor", anyone.flavors_by_name(sample))
-        self.LETTER_TO_PARTICLE = anyone.flavors_by_letter(sample)
+        self.ParticleFlavor: Any = OpenEnum("ParticleFlavor", adapter.flavors_by_name(sample))
+        self.LETTER_TO_PARTICLE = adapter.flavors_by_letter(sample)
         fresh = map(particle, self.ParticleFlavor)
         self.LIFESPANS = {one.flavor: one.lifespan for one in fresh if one.lifespan != -1}
         self.Character: Any = type("Character", (Character,), {})
@@ -52,7 +53,7 @@ class Kit:
         copier = Copier()
         copier.replace(particle, self.Particle)
         copier.replace(simulator, self.ParticleSimulator)
-        if lifespans := anyone.look_up(sample, "LIFESPANS"):
+        if lifespans := adapter.look_up(sample, "LIFESPANS"):
             self.LIFESPANS |= lifespans
             copier.replace(lifespans, self.LIFESPANS)
         copier.copy_members(particle, self.Particle.__bases__[1])
@@ -104,7 +105,7 @@ class Kit:
 
     def _give_look(self, flavor: Any, color: Any, lifespan: int) -> None:
         red, green, blue = map(int, color)
-        self.Particle.LOOKS[flavor] = Look((red, green, blue), lifespan)
+        self.Particle.LOOKS[flavor] = Appearance((red, green, blue), lifespan)
         self.LIFESPANS.pop(flavor, None)
         if lifespan != -1:
             self.LIFESPANS[flavor] = lifespan
@@ -131,7 +132,7 @@ class Kit:
         for name, value in vars(cls).items():
             if name not in ("__dict__", "__weakref__", "__module__", "__doc__"):
                 setattr(target, name, value)
-        for function in anyone.functions_of(cls):
+        for function in functions_of(cls):
             for cell in function.__closure__ or ():
                 if cell.cell_contents is cls:  # This is how `super()` finds its place.
                     cell.cell_contents = target

@@ -1,8 +1,8 @@
 """A Go board as one flat list, with walls around it so that no step needs a bounds test."""
 
-from sandlab.boards import checked_size
 from sandlab.go.pictures import board_html
 from sandlab.go.stones import EMPTY, LETTERS, OPPONENT, WALL, Point
+from sandlab.support.sizes import checked_size
 
 MOST_SIZE = 25
 

@@ -40,12 +40,12 @@ class Game:
         name, index = point_name((row, col), size), self.board.index(row, col)
         if self.board.cells[index] != EMPTY:
             raise IllegalMove(f"{name} is occupied.")
-        trial = copy.copy(self.board)
-        trial.cells = list(trial.cells)
-        trial.place(index, self.turn)
-        if not trial.liberties(index):
+        after = copy.copy(self.board)
+        after.cells = list(after.cells)
+        after.place(index, self.turn)
+        if not after.liberties(index):
             raise IllegalMove(f"{name} would be suicide: its group would have no liberty.")
-        if tuple(trial.cells) in self.history:
+        if tuple(after.cells) in self.history:
             raise IllegalMove(
                 f"{name} would repeat an earlier position (ko). Play elsewhere first."
             )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sandlab.go.stones import LETTERS
-from sandlab.pictures import UNKNOWN_COLOR, Tile, Tiles, tiles_html, wrapped_tiles_html
+from sandlab.support.pictures import UNKNOWN_COLOR, Tile, Tiles, tiles_html, wrapped_tiles_html
 
 COLORS = [(222, 184, 108), (20, 20, 20), (250, 250, 250), (96, 100, 108)]
 

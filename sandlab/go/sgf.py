@@ -9,11 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sandlab import files
 from sandlab.go.board import MOST_SIZE
 from sandlab.go.game import Game
 from sandlab.go.steps import Step
 from sandlab.go.stones import BLACK, EMPTY, WHITE, Point
+from sandlab.support import files
 
 MOST_BYTES = 2_000_000
 MOST_STEPS = 5_000
@@ -37,19 +37,14 @@ def load_sgf(path: str | os.PathLike[str]) -> Game:
 
 def _as_utf8(data: bytes) -> bytes:
     """Decode before parsing: in Shift JIS, half of a character can look like a `]`."""
-    text = files.decode(data)
     named = re.search(rb"\bCA\s*\[\s*([\w.:-]{1,40})\s*\]", data)
+    declared = None
     # Valid UTF-8 is never an accident, whatever an editor has left in CA.
-    if named and not _is_utf8(data):
-        with suppress(LookupError, ValueError):
+    if named and data.decode(errors="ignore").encode() != data:
+        with suppress(LookupError):
             name = codecs.lookup(named[1].decode()).name
-            if not name.startswith(("utf", "ascii")):
-                text = data.decode(SUPERSETS.get(name, name), errors="replace")
-    return text.encode(errors="replace")
-
-
-def _is_utf8(data: bytes) -> bool:
-    return data.decode(errors="ignore").encode() == data
+            declared = None if name.startswith("utf") else SUPERSETS.get(name, name)
+    return files.decode(data, declared).encode(errors="replace")
 
 
 def _main_line(data: bytes) -> list[Any]:

@@ -5,13 +5,14 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from sandlab import files
+from sandlab.checker.runners.process import ProcessRunner
+from sandlab.checker.verdicts import Verdict
 from sandlab.course import scores
-from sandlab.course.checking.runner import check
 from sandlab.course.settings import find_settings, read_settings
-from sandlab.course.verdicts import Status, Verdict
 from sandlab.grading.reports import Report, report
 from sandlab.grading.submissions import read_work
+from sandlab.support import files
+from sandlab.support.faults import Status
 
 
 def run(root: Path) -> None:
@@ -25,7 +26,7 @@ def run(root: Path) -> None:
 
     for track, cells in work.cells.items():
         save(f"Grading was cut off during {track.title}. Please tell your teacher.")
-        verdicts[track.name] = check(track, cells)
+        verdicts[track.name] = ProcessRunner().check(track, cells)
     save()
 
 

@@ -10,17 +10,17 @@ from threading import Lock
 import psutil
 from tqdm import tqdm
 
-from sandlab import files
-from sandlab.boards import checked_size
-from sandlab.course.checking import limits
+from sandlab.checker import limits
 from sandlab.course.settings import Settings
-from sandlab.grading import pages
+from sandlab.grading.cache import VerdictCache
 from sandlab.grading.class_page import ClassPage
-from sandlab.grading.ledger import Ledger
+from sandlab.grading.feedback_page import feedback_page
+from sandlab.grading.grades_csv import GradesCsv
 from sandlab.grading.reports import Report, report
 from sandlab.grading.roster import Entry, roster
 from sandlab.grading.submissions import Work, read_work
-from sandlab.grading.table import Table
+from sandlab.support import files
+from sandlab.support.sizes import checked_size
 
 MOST_JOBS = 64
 AHEAD = 24  # submissions for each job that may be graded while a slow one holds up its row
@@ -32,16 +32,14 @@ _reading = Lock()
 def grade(folder: Path, output: Path, settings: Settings, jobs: int | None = None) -> str:
     """Write the CSV, the feedback pages and the class page. Returns a summary."""
     jobs = checked_size("--jobs", _jobs() if jobs is None else jobs, MOST_JOBS)
-    if output.suffix.lower() != ".csv":
-        raise ValueError(f"The grades are CSV, so the name ends in .csv, unlike {output}.")
-    files.require_folder_for(output)
+    files.require_output(output, "The grades file", [".csv"])
     feedback = output.with_name(f"{output.stem}-feedback")
     overview = output.with_name(f"{output.stem}-class.html")
     earlier = output.parent.glob(f"*-earlier-*{output.suffix}")
     entries = roster(folder, leave_out=[output, feedback, overview, *earlier])
-    ledger = Ledger(feedback / ".ledger")
-    ledger.folder.mkdir(parents=True, exist_ok=True)
-    table = Table(output, ledger.folder / "table.csv", settings)
+    cache = VerdictCache(feedback / ".ledger")
+    cache.folder.mkdir(parents=True, exist_ok=True)
+    table = GradesCsv(output, cache.folder / "table.csv", settings)
     if table.moved_to:
         tqdm.write(f"{output} held something else, which is now in {table.moved_to}.")
     page = ClassPage(settings)
@@ -49,19 +47,23 @@ def grade(folder: Path, output: Path, settings: Settings, jobs: int | None = Non
     with ThreadPoolExecutor(jobs) as pool, tqdm(total=len(entries), unit="learner") as bar:
 
         def start(entry: Entry) -> Future[Report]:
-            return pool.submit(_graded, settings, ledger, entry)
+            return pool.submit(_graded, settings, cache, entry)
 
         try:
             for entry, graded in _in_order(entries, start, AHEAD * jobs):
                 table.add(graded)
-                pages.write(feedback / entry.page, pages.feedback(graded))
+                _write_page(feedback / entry.page, feedback_page(graded))
                 page.add(graded, f"{feedback.name}/{entry.page}")
                 bar.update()
         finally:
-            ledger.stop.set()
+            cache.runner.stop.set()
             pool.shutdown(cancel_futures=True)
-    pages.write(overview, page.html())
+    _write_page(overview, page.html())
     return f"{page.summary()}\nGrades: {output}\nClass page: {overview}\nFeedback: {feedback}"
+
+
+def _write_page(path: Path, html: str) -> None:
+    files.write_text(path, html.encode(errors="replace").decode())  # A notebook can hold anything.
 
 
 def _jobs() -> int:
@@ -78,12 +80,12 @@ def _in_order(
         yield entry, running.popleft().result()
 
 
-def _graded(settings: Settings, ledger: Ledger, entry: Entry) -> Report:
+def _graded(settings: Settings, cache: VerdictCache, entry: Entry) -> Report:
     try:
         with _reading:
             work = read_work(entry.path, settings.tracks)
         verdicts = {
-            track.name: ledger.verdicts(entry.path.name, track, cells)
+            track.name: cache.verdicts(entry.path.name, track, cells)
             for track, cells in work.cells.items()
         }
     except Exception as error:  # Whatever it was, the rest of the class must go on.

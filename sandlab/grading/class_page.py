@@ -4,21 +4,23 @@ import re
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from html import escape
-from urllib.parse import quote
+from typing import NamedTuple
 
+from sandlab.checker.track import Track
 from sandlab.course import scores
 from sandlab.course.settings import Settings
-from sandlab.course.tasks import Task, Track
-from sandlab.course.verdicts import LOOKS, Fault, Status, fault_html, paragraph
-from sandlab.grading.pages import folded, page
 from sandlab.grading.reports import Report
-from sandlab.pictures import prose_html
+from sandlab.support.faults import Fault, Status
+from sandlab.support.templates import render
 
 MOST_SHOWN = 10
 MOST_KINDS = 500
 LINE_NUMBER = re.compile(r"([Ll]ine) \d+")
-BARS = {"passed": "✓ passed", "wrong": "✗ wrong", "blank": "○ not started"}
+
+
+class Link(NamedTuple):
+    learner: str
+    address: str
 
 
 @dataclass
@@ -27,7 +29,7 @@ class Trouble:
 
     mark: scores.Mark
     example: Fault
-    links: list[str] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
 
 
 class ClassPage:
@@ -36,14 +38,13 @@ class ClassPage:
         self._scores: list[float] = []
         self._counts: dict[tuple[Track, int], Counter[str]] = defaultdict(Counter)
         self._troubles: dict[tuple[object, ...], Trouble] = {}
-        self._noted: list[str] = []
+        self._noted: list[tuple[Link, str]] = []
         self._ungraded = 0
 
     def add(self, report: Report, address: str) -> None:
-        link = f'<a href="{quote(address)}">{escape(report.learner)}</a>'
+        link = Link(report.learner, address)
         if report.notes:
-            notes = prose_html(" ".join(report.notes)[:500])
-            self._noted.append(f"<tr><td>{link}</td><td>{notes}</td></tr>")
+            self._noted.append((link, " ".join(report.notes)[:500]))
         if not report.work.cells:
             self._ungraded += 1
             return
@@ -71,46 +72,19 @@ class ClassPage:
         return text + f" {len(self._noted)} with notes." * bool(self._noted)
 
     def html(self) -> str:
-        parts = [f'<p class="lead">{self.summary()}</p>', "<h2>How far the class got</h2>"]
-        key = "".join(f'<span class="{bar}">{words}</span>' for bar, words in BARS.items())
-        parts.append(f'<p class="key">{key}</p>')
-        for track in self._settings.tracks:
-            rows = [self._bar(track, task) for t, task in self._settings.graded() if t is track]
-            caption = f"<caption>{escape(track.title)}</caption>"
-            parts.append(f'<table class="chart">{caption}{"".join(rows)}</table>')
         commonest = sorted(self._troubles.values(), key=lambda trouble: -len(trouble.links))
-        parts.append("<h2>The commonest mistakes</h2>")
-        parts += map(_trouble_html, commonest[:MOST_SHOWN])
-        parts += ["<p>There were none.</p>"] * (not commonest)
-        if self._noted:
-            table = f'<table class="noted">{"".join(self._noted)}</table>'
-            parts += ["<h2>Submissions with notes</h2>", folded(f"Show {len(self._noted)}", table)]
-        return page("The class", "\n".join(parts))
-
-    def _bar(self, track: Track, task: Task) -> str:
-        counts = self._counts[track, task.number]
-        pieces = "".join(
-            f'<span class="{bar}" style="flex-grow:{counts[bar]}">{words[0]} {counts[bar]}</span>'
-            for bar, words in BARS.items()
-            if counts[bar]
+        return render(
+            "grading/templates/class.html",
+            title="The class",
+            summary=self.summary(),
+            settings=self._settings,
+            counts=self._counts,
+            commonest=commonest[:MOST_SHOWN],
+            noted=self._noted,
         )
-        name = f"<th>{task.number}</th><th>{escape(task.title)}</th>"
-        return f'<tr>{name}<td><div class="bar">{pieces}</div></td></tr>'
 
 
 def _cause(fault: Fault) -> str:
     """The same for all who made one mistake, on whatever line."""
     cause = fault.advice or fault.found or f"{fault.code}{fault.figures}"
     return LINE_NUMBER.sub(r"\1", cause)
-
-
-def _trouble_html(trouble: Trouble) -> str:
-    mark, example, count = trouble.mark, trouble.example, len(trouble.links)
-    heading = f"{mark.track.title}, task {mark.task.number}: {mark.task.title}"
-    gist = example.advice or f"{LOOKS[example.status].words.capitalize()}, as in this example."
-    return (
-        f'<div class="trouble"><h3><span class="count">{count} learner{"s" * (count > 1)}</span>'
-        f"{escape(heading)}</h3>{paragraph(gist)}"
-        f'<div class="example">{fault_html(example._replace(advice=""))}</div>'
-        f"{folded('Who', ', '.join(trouble.links))}</div>"
-    )

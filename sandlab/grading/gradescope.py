@@ -5,20 +5,18 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
-import sandlab
-from sandlab import files
 from sandlab.course import settings
+from sandlab.support import files
+from sandlab.support.objects import PACKAGE
 
 SCRIPTS = Path(__file__).parent / "scripts"
 
 
 def build(output: Path, settings_path: Path | None) -> None:
     settings.read_settings(settings_path)  # Better to hear of a wrong key now than from Gradescope.
-    if output.suffix.lower() != ".zip":
-        raise ValueError(f"The autograder is a zip, so its name ends in .zip, unlike {output}.")
+    files.require_output(output, "An autograder", [".zip"])
     if output.is_file() and b"run_autograder" not in output.read_bytes():
         raise FileExistsError(f"{output} exists, and is not an autograder. Give another name.")
-    package = Path(sandlab.__file__).parent
     # All of them, so that whatever a learner can import in the notebook is there too.
     needed = [line for line in metadata.requires("sandlab") or [] if "extra ==" not in line]
     with files.replacing(output) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as out:
@@ -29,7 +27,7 @@ def build(output: Path, settings_path: Path | None) -> None:
         out.writestr("requirements.txt", "".join(f"{line}\n" for line in needed))
         if settings_path:
             out.writestr(settings.NAME, settings_path.read_bytes())
-        for path in sorted(package.rglob("*")):
-            inside = path.relative_to(package.parent)
+        for path in sorted(PACKAGE.rglob("*")):
+            inside = path.relative_to(PACKAGE.parent)
             if path.is_file() and not {"__pycache__", "notebooks"} & set(inside.parts):
                 out.writestr(inside.as_posix(), path.read_bytes())

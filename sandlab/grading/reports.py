@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from sandlab.checker.model_guard import BORROWED
+from sandlab.checker.track import Track, tasks_text
 from sandlab.course import scores
-from sandlab.course.checking.fair_play import BORROWED
 from sandlab.course.settings import Settings
-from sandlab.course.tasks import Track, tasks_text
-from sandlab.course.verdicts import Status
 from sandlab.grading.submissions import Work
+from sandlab.support.faults import Status
 
 
 class Report(NamedTuple):

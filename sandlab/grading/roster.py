@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sandlab.course import settings, workspace
-from sandlab.grading.parcels import is_clutter
+from sandlab.grading.archives import is_clutter
 
 SECOND_COPY = re.compile(r" ?\(\d+\)$")
 LONGEST_PAGE_NAME = 60

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sandlab import files
+from sandlab.checker.track import MAIN_TRACK, Track
 from sandlab.course import workspace
-from sandlab.course.cells import MOST_CODE, WHOLE_FILE, Cell
+from sandlab.course.installed_tracks import load_track, track_names
 from sandlab.course.task_line import is_untouched, read_task_line
-from sandlab.course.tasks import MAIN_TRACK, Track, load_track, track_names
-from sandlab.grading.parcels import MOST_FILE, Item, items_in_zip, items_of
+from sandlab.grading.archives import MOST_FILE, Item, items_in_zip, items_of
+from sandlab.program.cells import MOST_CODE, WHOLE_FILE, Cell
+from sandlab.support import files
 
 MOST_ZIPS_DEEP = 2
 TASK_LINE = re.compile(r"(?:[ \t]*(?:#.*)?\n)*([ \t]*)%%task\b(.*)")
@@ -142,7 +143,7 @@ def _take_programs(work: Work, items: list[Item], tracks: Sequence[Track]) -> No
     texts = {}
     for item in items if missing else []:
         try:
-            texts[item.path] = workspace.python_text(item.read(MOST_CODE))
+            texts[item.path] = files.python_text(item.read(MOST_CODE))
         except ValueError as error:
             work.notes.append(str(error))
     for track in missing:

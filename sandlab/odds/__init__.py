@@ -1,7 +1,8 @@
 """Exact odds: run a function down every branch of its `random` calls."""
 
+from sandlab.aliases import late_names
 from sandlab.odds.branches import TooManyBranches, odds
-from sandlab.odds.futures import Outcomes, outcomes
-from sandlab.odds.rolls import UnseenDice
+from sandlab.odds.lazy_numbers import UnseenDice
 
-__all__ = ["Outcomes", "TooManyBranches", "UnseenDice", "odds", "outcomes"]
+__all__ = ["TooManyBranches", "UnseenDice", "odds"]
+__getattr__ = late_names(__name__)

@@ -5,9 +5,10 @@ from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from sandlab.odds.dice import Table, seeded
-from sandlab.odds.rolls import UnseenDice, settled
+from sandlab.odds.lazy_numbers import UnseenDice, settled
+from sandlab.odds.patching import DicePatch
 from sandlab.odds.sampling import could_be
+from sandlab.odds.seeding import seeded
 
 T = TypeVar("T")
 H = TypeVar("H", bound=Hashable)
@@ -63,11 +64,11 @@ class _Path:
         return False
 
 
-def branches(run: Callable[[], T], table: Table, most: int) -> list[tuple[T, Fraction]]:
+def branches(run: Callable[[], T], dice: DicePatch, most: int) -> list[tuple[T, Fraction]]:
     """What `run` returns on each branch of its dice, with the branch's odds."""
     path = _Path()
     found: list[tuple[T, Fraction]] = []
-    with table.loaded(path.decide):
+    with dice.applied(path.decide):
         while len(found) < most:
             try:
                 found.append((run(), path.chance()))
@@ -85,6 +86,12 @@ def summed(results: Iterable[tuple[H, Fraction]]) -> dict[H, Fraction]:
     return totals
 
 
+def confirm(exact: dict[H, Fraction], real_results: Iterable[H]) -> None:
+    """Dice that the stand-ins missed show as runs with real dice that do not fit the odds."""
+    if not could_be(Counter(real_results), exact):
+        raise UnseenDice("its chance does not all come from the `random` module's functions")
+
+
 def odds(function: Callable[..., Any], *arguments: Any) -> dict[Any, Fraction]:
     """Everything that `function(*arguments)` can return, with its exact odds.
 
@@ -98,9 +105,8 @@ def odds(function: Callable[..., Any], *arguments: Any) -> dict[Any, Fraction]:
 
     with seeded(0):
         try:
-            exact = summed(branches(run, Table(function), MOST_BRANCHES))
-            if not could_be(Counter(run() for _ in range(CONFIRMING_RUNS)), exact):
-                raise UnseenDice("its chance does not come from the random module's functions")
+            exact = summed(branches(run, DicePatch(function), MOST_BRANCHES))
+            confirm(exact, (run() for _ in range(CONFIRMING_RUNS)))
         except UnseenDice as reason:
             raise ValueError(f"Cannot work out exact odds: {reason}.") from None
     return exact

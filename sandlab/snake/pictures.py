@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from sandlab.pictures import UNKNOWN_COLOR, Tile, Tiles, grid_html
+from sandlab.support.pictures import UNKNOWN_COLOR, Tile, Tiles, grid_html
 
 COLORS = {".": (24, 32, 40), "x": (60, 170, 90), "X": (150, 235, 130), "^": (240, 190, 170)}
 

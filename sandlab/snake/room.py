@@ -2,10 +2,10 @@
 
 import random
 
-from sandlab.boards import checked_size
 from sandlab.snake.pictures import room_html
 from sandlab.snake.pieces import Mouse, SnakeDirection, SnakeSection
 from sandlab.snake.snake import Snake
+from sandlab.support.sizes import checked_size
 
 MOST_SIDE = 200
 KEYS = {

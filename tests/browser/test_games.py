@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from sandlab.course.tasks import load_track
+from sandlab.course.installed_tracks import load_track
 from sandlab.course.workspace import Workspace
 from sandlab.go import load_sgf
 from sandlab.snake.pictures import COLORS

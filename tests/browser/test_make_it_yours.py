@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.lab import until
-from tests.test_recording import frames
+from tests.sand.test_recording import frames
 
 GUM, NOTHING = [255, 0, 200], [0, 0, 0]
 CELL = """%%task 20 mine

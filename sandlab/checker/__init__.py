@@ -1,0 +1,36 @@
+"""The checker. These are the names that a track's checks may import: see docs/tracks.md."""
+
+from sandlab.checker.cases import LONGEST, Case, Snippet, plain, same_truth
+from sandlab.checker.common_checks import enum_members, printout
+from sandlab.checker.slips import Suspect
+from sandlab.checker.trial import Trial, do_nothing
+from sandlab.odds.lazy_numbers import settled
+from sandlab.program.cells import Cell, parts_written
+from sandlab.program.loading import Program
+from sandlab.support.errors import Complaint, clipped
+from sandlab.support.objects import enum_name
+from sandlab.support.pictures import UNKNOWN_COLOR, Tile, Tiles, is_color
+
+__all__ = [
+    "LONGEST",
+    "UNKNOWN_COLOR",
+    "Case",
+    "Cell",
+    "Complaint",
+    "Program",
+    "Snippet",
+    "Suspect",
+    "Tile",
+    "Tiles",
+    "Trial",
+    "clipped",
+    "do_nothing",
+    "enum_members",
+    "enum_name",
+    "is_color",
+    "parts_written",
+    "plain",
+    "printout",
+    "same_truth",
+    "settled",
+]

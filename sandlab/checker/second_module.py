@@ -1,0 +1,20 @@
+"""The source of the optional tasks' module. It builds on the first, and so cannot break it."""
+
+from collections.abc import Sequence
+
+from sandlab.checker.track import Track
+from sandlab.program.assembly import Line, Source, assemble
+from sandlab.program.cells import Cell
+
+
+def second_source(track: Track, cells: Sequence[Cell]) -> Source:
+    """The track's prelude defines `reopen`, through which a class gains what a cell adds to it."""
+    source = assemble(track.optional_cells(cells), track.names)
+    opening = [f"from {track.module} import *", "", *track.prelude.splitlines()]
+    lines: list[Line] = [source.lines[0], ("", None), *((line, None) for line in opening)]
+    for line, origin in source.lines[1:]:
+        if line in [f"class {name}:" for name in track.reopened]:
+            lines.append(("@reopen", origin))
+        lines.append((line, origin))
+    source.lines = lines
+    return source

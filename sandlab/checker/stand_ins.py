@@ -1,0 +1,96 @@
+"""The model's parts, standing in for those of a learner's that are wrong or missing."""
+
+from collections.abc import Callable, Collection
+from functools import cache
+from typing import Any
+
+from sandlab.checker.track import Track
+from sandlab.program.assembly import Source, assemble
+from sandlab.program.loading import Execute, Program, run_ours
+
+MODEL_MODULE = "sandlab_model"
+
+Wrap = Callable[[str, Any], Any]
+
+
+@cache
+def model_source(track: Track, version: int | None) -> Source:
+    """The model answer as it stands after task `version`, or at the end."""
+    return assemble(track.model_cells(version), track.names)
+
+
+def model_program(track: Track, version: int | None) -> Program:
+    program = Program(MODEL_MODULE, track.names)
+    program.load(model_source(track, version), run_ours)
+    return program
+
+
+def load_with_stand_ins(
+    track: Track,
+    program: Program,
+    source: Source,
+    run: Execute,
+    parts: Collection[str],
+    version: int,
+    wrap: Wrap | None = None,
+) -> None:
+    """Load `source`. The parts stand in from the start, since loading may already use them."""
+    enums: dict[str, type] = {}
+
+    def mend(bound: set[str] | None = None) -> None:
+        if parts and (bound is None or bound & track.names or "*" in bound):
+            stand_in(track, program, parts, version, wrap, enums)
+
+    mend()
+    program.load(source, run, after=mend)
+    if parts:
+        stand_in(track, program, parts, version, wrap, enums, with_helpers=True)
+
+
+def stand_in(
+    track: Track,
+    program: Program,
+    parts: Collection[str],
+    version: int | None,
+    wrap: Wrap | None = None,
+    classes: dict[str, type] | None = None,
+    with_helpers: bool = False,
+) -> None:
+    """Put the model's `parts` into `program`, working on the program's own enums and classes."""
+    model = Program(MODEL_MODULE, track.names)
+    classes = {} if classes is None else classes
+
+    def exchange(bound: set[str]) -> None:
+        for name in bound & track.names:
+            ours = model[name]
+            if name in parts:
+                # A class is made once: members of two copies of an enum are not identical.
+                once = isinstance(ours, type)
+                program.put(name, classes.setdefault(name, ours) if once else ours)
+            members = {part for part in parts if part.startswith(f"{name}.")}
+            if members:
+                _put_members(track, program, ours, members, wrap, with_helpers)
+            if program.has(name):
+                model.space[name] = program[name]
+
+    model.load(model_source(track, version), run_ours, after=exchange)
+
+
+def _put_members(
+    track: Track,
+    program: Program,
+    ours: type,
+    parts: set[str],
+    wrap: Wrap | None,
+    with_helpers: bool,
+) -> None:
+    name = ours.__name__
+    if not isinstance(program.find(name), type):
+        program.put(name, type(name, (), {"__module__": program.module.__name__}))
+    for member, value in vars(ours).items():
+        part = f"{name}.{member}"
+        if part in parts:
+            program.put(part, wrap(part, value) if wrap else value)
+        is_helper = not member.startswith("__") and part not in track.introduced
+        if with_helpers and is_helper and not program.has(part):
+            program.put(part, value)

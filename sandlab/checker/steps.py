@@ -1,0 +1,74 @@
+"""Checking goes in named steps, so that a new worker can carry on where a dead one stopped."""
+
+import hashlib
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from sandlab.program.assembly import Origin
+from sandlab.program.cells import Cell
+from sandlab.support.faults import Fault
+
+HEARTBEAT_SECONDS = 0.5
+
+
+class Result(NamedTuple):
+    fault: Fault | None = None
+    notes: Sequence[str] = ()
+    leaned_on: Sequence[str] = ()  # the stand-ins that it used
+
+    @classmethod
+    def from_json(cls, values: list[Any]) -> "Result":
+        fault, *rest = values
+        return cls(fault and Fault.from_json(list(fault)), *rest)
+
+
+# The result of each step, by its name. A step that is in here is not taken again.
+Known = dict[str, Result]
+
+
+def step_name(cells: Sequence[Cell], task: int, what: str) -> str:
+    """The name changes with any cell that could change the step's result."""
+    texts = [(cell.task, cell.name, cell.text) for cell in cells if cell.task <= task]
+    return f"{task} {what} {hashlib.sha256(ascii(texts).encode()).hexdigest()[:16]}"
+
+
+def statement_step(cells: Sequence[Cell], origin: Origin) -> str:
+    cell, line = origin
+    return step_name(cells, cell.task, f"{cell.name} line {line}")
+
+
+class Steps:
+    def __init__(self, known: Known, send: Callable[..., None] = lambda *message: None) -> None:
+        self.known = known
+        self._send = send
+        self._current: str | None = None
+        self._last_beat = time.monotonic()
+
+    def once(self, name: str, work: Callable[[], Result]) -> Result:
+        if name not in self.known:
+            with self.taking(name):
+                result = work()
+            self.record(name, result)
+        return self.known[name]
+
+    def record(self, name: str, result: Result) -> None:
+        self.known[name] = result
+        self._send("end", name, result)
+
+    @contextmanager
+    def taking(self, name: str) -> Iterator[None]:
+        """If the process dies in this block, the step `name` gets the blame."""
+        outer, self._current = self._current, name
+        self._send("begin", name)
+        try:
+            yield
+        finally:
+            self._current = outer
+            self._send("begin", outer)
+
+    def still_working(self) -> None:
+        if time.monotonic() - self._last_beat > HEARTBEAT_SECONDS:
+            self._last_beat = time.monotonic()
+            self._send("alive")

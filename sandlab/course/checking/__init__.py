@@ -1,1 +1,0 @@
-"""The checker. `runner.check` starts a `worker` process, in which an `examiner` does the work."""

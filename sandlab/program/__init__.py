@@ -1,0 +1,1 @@
+"""Turning a learner's cells, or a file, into one loaded module."""

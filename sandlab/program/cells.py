@@ -1,0 +1,118 @@
+"""A cell: one task cell of a learner's, or one whole file."""
+
+import ast
+import linecache
+import re
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from sandlab.program import statements
+from sandlab.program.statements import Function
+from sandlab.support import errors
+from sandlab.support.faults import Fault, Status
+
+WHOLE_FILE = 0
+MOST_CODE = 1_000_000
+MAGIC = re.compile(r"^[ \t]*[%!]", re.MULTILINE)
+MOST_MAGICS = 50  # each costs another reading of the cell
+
+
+@dataclass(frozen=True)
+class Cell:
+    task: int  # or WHOLE_FILE
+    text: str  # a cell's begins with its %%task line, so that line numbers match the screen
+    name: str = ""  # of the file, or of a named cell such as `%%task 20 oil`
+    ours: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.name if self.task == WHOLE_FILE else f"task {self.task} {self.name}".strip()
+
+    @property
+    def filename(self) -> str:
+        return f"<sandlab {self.label}>" if self.ours else f"<{self.label}>"
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The text as Python. `%magic` and `!shell` lines are calls or, in a block, do nothing."""
+        text = re.sub(r"\A%%", "# %%", self.text) if self.task != WHOLE_FILE else self.text
+        if self.task != WHOLE_FILE and 0 < len(MAGIC.findall(text)) <= MOST_MAGICS:
+            try:
+                _parse(text, self.filename)
+            except SyntaxError:
+                text = re.sub(r"(?m)^([ \t]+)(?=get_ipython\()", r"\1pass  # ", _translated(text))
+        return text.split("\n")
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        """Raises SyntaxError."""
+        return _parse("\n".join(self.lines), self.filename)
+
+    def syntax_fault(self) -> Fault | None:
+        try:
+            self.tree  # noqa: B018
+        except SyntaxError as error:
+            number = min(max(error.lineno or 1, 1), len(self.lines))
+            line = self.lines[number - 1].rstrip()
+            pointer = " " * (min(error.offset or 1, len(line) + 1) - 1) + "^"
+            return Fault(
+                Status.CRASHED,
+                found=f"Python cannot read this. {type(error).__name__}: {error.msg}",
+                place=f"{self.label}, line {number}",
+                line=f"{errors.clipped(line)}\n{pointer[: errors.LONGEST]}",
+            )
+        return None
+
+    def show_in_tracebacks(self) -> None:
+        lines = [line + "\n" for line in self.text.split("\n")]
+        linecache.cache[self.filename] = (len(self.text), None, lines, self.filename)
+
+
+def _translated(text: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager  # Only now: it is slow to load.
+
+    with suppress(SyntaxError):  # Parsing will say what is wrong.
+        return "".join(TransformerManager().do_token_transforms(text.splitlines(keepends=True)))
+    return text
+
+
+def _parse(text: str, filename: str) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text, filename)
+            # Some errors, such as `return` outside a function, only show on compiling.
+            compile(tree, filename, "exec", dont_inherit=True)
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise SyntaxError(f"Python cannot read this code ({error})") from None
+    return tree
+
+
+def is_blank(node: ast.AST) -> bool:
+    """Is this a `...`, or a function that holds nothing but that and a docstring?"""
+    if isinstance(node, Function):
+        only_constants = all(is_constant(statement) for statement in node.body)
+        return only_constants and any(map(is_blank, node.body))
+    value = node.value if isinstance(node, ast.Expr) else node
+    return isinstance(value, ast.Constant) and value.value is Ellipsis
+
+
+def is_constant(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def first_line(statement: ast.stmt) -> int:
+    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
+
+
+@lru_cache(maxsize=256)
+def parts_written(cell: Cell) -> set[str]:
+    """The names that a cell defines, such as "LIFESPANS", "Particle" and "Particle.fall"."""
+    parts: set[str] = set()
+    for node in cell.tree.body:
+        parts |= statements.binds(node)
+        if isinstance(node, ast.ClassDef):
+            names = {n for m in node.body if not is_blank(m) for n in statements.binds(m)}
+            parts |= {f"{node.name}.{name}" for name in names} | set(filter(str.isupper, names))
+    return parts

@@ -1,0 +1,192 @@
+"""Loading a source as a module, one statement at a time, so that a bad line costs only itself."""
+
+import __future__
+
+import ast
+import copy
+import inspect
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import lru_cache, partial
+from types import CodeType, ModuleType
+from typing import Any, NamedTuple
+
+from sandlab.program import statements
+from sandlab.program.assembly import Origin, Source
+from sandlab.program.cells import is_blank
+from sandlab.support.errors import crash_fault
+from sandlab.support.faults import Fault
+
+ASSEMBLED = "<sandlab assembly>"
+MISSING: Any = object()
+
+# Runs the statement from this origin, and returns what went wrong, if anything did.
+Execute = Callable[[Origin, Callable[[], None]], Fault | None]
+
+
+class Problem(NamedTuple):
+    """A statement that did not load, and the names that are missing because of it."""
+
+    origin: Origin
+    names: set[str]
+    fault: Fault
+
+
+class Program(ExitStack):
+    """A loaded module. Closing it undoes whatever `put` changed."""
+
+    def __init__(self, name: str, top_names: frozenset[str]) -> None:
+        super().__init__()
+        self.top_names = top_names  # those that the assignment asks for
+        self.module = ModuleType(name)
+        self.space = vars(self.module)
+        self.problems: list[Problem] = []
+
+    def find(self, part: str) -> Any:
+        """A part such as "Particle.fall", or MISSING. A constant may stand in a class."""
+        name, _, member = part.partition(".")
+        value = self.space.get(name, MISSING)
+        for cls in self.classes() if value is MISSING else []:
+            value = getattr(cls, name, value)
+        if not member or value is MISSING:
+            return value
+        found = getattr(value, member, MISSING)
+        return MISSING if found is getattr(object, member, MISSING) else found
+
+    def has(self, part: str) -> bool:
+        return self.find(part) is not MISSING
+
+    def __getitem__(self, part: str) -> Any:
+        value = self.find(part)
+        if value is MISSING:
+            raise NameError(f"name {part!r} is not defined")
+        return value
+
+    def classes(self) -> list[type]:
+        values = (self.space.get(name) for name in sorted(self.top_names))
+        return [value for value in values if isinstance(value, type)]
+
+    def names(self) -> dict[str, Any]:
+        """The assignment's top-level names that this program has."""
+        return {name: self[name] for name in self.top_names if self.has(name)}
+
+    def put(self, part: str, value: Any, undo: ExitStack | None = None) -> None:
+        name, _, member = part.partition(".")
+        if member:
+            owners = [self[name]]
+        else:
+            self.space[name] = value
+            owners = [cls for cls in self.classes() if name in vars(cls)]
+        for owner in owners:
+            attribute = member or name
+            before = vars(owner).get(attribute, MISSING)
+            setattr(owner, attribute, value)
+            (undo or self).callback(_set_back, owner, attribute, before)
+
+    def load(
+        self, source: Source, run: Execute, after: Callable[[set[str]], None] | None = None
+    ) -> None:
+        """`after` hears which names each statement bound."""
+        sys.modules[self.module.__name__] = self.module  # dataclasses look themselves up there
+        for cell in source.cells:
+            cell.show_in_tracebacks()
+        for node in _statements(source):
+            origin = source.origin(node.lineno)
+            if origin is None:
+                continue
+            names = statements.binds(node)
+            if fault := run(origin, partial(self._execute, source, node)):
+                self.problems.append(Problem(origin, _names_within(node), fault))
+            if after:
+                after(names)
+
+    def _execute(self, source: Source, node: ast.stmt) -> None:
+        try:
+            exec(_compiled(source, node), self.space)
+        except Exception as error:
+            member = _member_at_fault(node, error)
+            if member is None or isinstance(error, MemoryError):
+                raise
+            # The rest of the class need not go down with it.
+            assert isinstance(node, ast.ClassDef)
+            origin = source.origin(member.lineno)
+            assert origin is not None
+            own = statements.binds(member)
+            names = own | {f"{node.name}.{name}" for name in own}
+            self.problems.append(Problem(origin, names, load_fault(origin, error)))
+            self._execute(source, _keeping(node, lambda other: other is not member))
+
+
+def _set_back(owner: type, attribute: str, value: Any) -> None:
+    if value is MISSING:
+        delattr(owner, attribute)
+    else:
+        setattr(owner, attribute, value)
+
+
+def load_fault(origin: Origin, error: BaseException) -> Fault:
+    cell, number = origin
+    fault = crash_fault(error)
+    doing = "This happened while your code was being loaded."
+    if not fault.place:
+        return fault._replace(
+            place=f"{cell.label}, line {number}", line=cell.lines[number - 1].strip(), tried=doing
+        )
+    return fault._replace(tried=f"{doing[:-1]}, at line {number} of {cell.label}.")
+
+
+def run_ours(origin: Origin, execute: Callable[[], None]) -> None:
+    """The Execute for code that we trust."""
+    execute()
+
+
+def _names_within(node: ast.stmt) -> set[str]:
+    names = set(statements.binds(node))
+    if isinstance(node, ast.ClassDef):
+        for member in node.body:
+            names |= {f"{node.name}.{name}" for name in statements.binds(member)}
+    return names
+
+
+def _member_at_fault(node: ast.stmt, error: Exception) -> ast.stmt | None:
+    if isinstance(node, ast.ClassDef):
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            if (frame.f_code.co_filename, frame.f_code.co_name) == (ASSEMBLED, node.name):
+                return next((m for m in node.body if line <= (m.end_lineno or 0)), None)
+    return None
+
+
+def _keeping(node: ast.stmt, keep: Callable[[ast.stmt], bool]) -> ast.stmt:
+    if not isinstance(node, ast.ClassDef):
+        return node
+    smaller = copy.copy(node)
+    smaller.body = [m for m in node.body if keep(m)] or [ast.copy_location(ast.Pass(), node)]
+    return smaller
+
+
+@lru_cache(maxsize=64)
+def _statements(source: Source) -> list[ast.stmt]:
+    body = ast.parse(source.text).body
+    return [_keeping(node, lambda m: not is_blank(m)) for node in body if not is_blank(node)]
+
+
+@lru_cache(maxsize=1024)
+def _compiled(source: Source, node: ast.stmt) -> CodeType:
+    futures = [n for n in _statements(source) if getattr(n, "module", "") == "__future__"]
+    lazy = any("annotations" in statements.binds(future) for future in futures)
+    flags = __future__.annotations.compiler_flag if lazy else 0
+    code = compile(ast.Module([node], []), ASSEMBLED, "exec", flags, dont_inherit=True)
+    return _relocated(code, source)
+
+
+def _relocated(code: CodeType, source: Source) -> CodeType:
+    """Give each function its own cell's name and line numbers, for tracebacks."""
+    constants = [_relocated(c, source) if isinstance(c, CodeType) else c for c in code.co_consts]
+    code = code.replace(co_consts=tuple(constants))
+    origin = source.origin(code.co_firstlineno)
+    is_function = code.co_flags & inspect.CO_OPTIMIZED  # not a module's or a class's body
+    if origin is None or not is_function:
+        return code
+    return code.replace(co_filename=origin[0].filename, co_firstlineno=origin[1])

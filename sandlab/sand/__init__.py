@@ -1,0 +1,1 @@
+"""What only the sand world needs. The world itself is the four modules beside this folder."""

@@ -1,0 +1,1 @@
+"""The Sandbox: the live canvas for a sand world, and its controls."""

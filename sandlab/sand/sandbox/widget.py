@@ -1,0 +1,212 @@
+"""The live canvas for a sand world, ours or a learner's."""
+
+from html import escape
+from typing import Any
+
+from ipywidgets import HTML, IntSlider, SelectionSlider
+
+from sandlab.canvas import brush
+from sandlab.canvas.file_bar import FileBar
+from sandlab.canvas.live import Live, row, styled
+from sandlab.canvas.pixels import Pixels, overlaid
+from sandlab.canvas.pointer import Pointer
+from sandlab.canvas.recorder import Recorder
+from sandlab.canvas.surface import PixelSurface
+from sandlab.extras.character import Character
+from sandlab.sand import adapter
+from sandlab.sand.sandbox.flavor_buttons import FlavorButtons
+from sandlab.sand.sandbox.tools import SandTools
+from sandlab.sand.sandbox.world import MOST_SIDE, World, suits_turbo
+from sandlab.sand.turbo.engine import load_kernel
+from sandlab.simulator import ParticleSimulator
+from sandlab.support.sizes import checked_size
+
+DEFAULT_SIDE = 150
+WIDEST_BRUSH = 25
+SPEEDS = [1, 2, 5, 10, 20, 30, 60]
+TURBO_IS_ON = (
+    "Turbo runs your `Particle` class, compiled, in place of your `tick`, `draw` and `frame`."
+)
+WARMING_UP = "Warming Turbo up. The very first time, this takes a few seconds."
+
+
+class Sandbox(Live):
+    """Paint on a simulator and watch it run. It starts paused.
+
+    `turbo` is on by default for sandlab's own simulator, and off for a learner's.
+    `character` is someone to steer with the arrow keys, such as `extras.Character()`.
+    """
+
+    def __init__(
+        self, simulator: Any = None, *, turbo: bool | None = None, character: Any = None
+    ) -> None:
+        if simulator is None:
+            simulator = ParticleSimulator(DEFAULT_SIDE, DEFAULT_SIDE)
+        adapter.require_simulator(simulator)
+        width = checked_size("A Sandbox's width", simulator.width, MOST_SIDE)
+        height = checked_size("A Sandbox's height", simulator.height, MOST_SIDE)
+        if isinstance(character, type):
+            character = character()
+        if character is not None and not isinstance(character, Character):
+            raise TypeError(f"character must be a Character, not {character!r}.")
+        self._screen = PixelSurface(width, height)
+        super().__init__(self._screen, "letters pick a flavor, Space plays")
+        self._allow_for(width * height)
+        self._world = World(simulator)
+        self._ticks = 0
+        self._character = character or Character()
+        self._build_controls(width, height)
+        self._pointer = Pointer(self, self._begin_stroke, self._paint, self._inspect)
+
+        self._say(self._world.waiting_for())
+        self.turbo = suits_turbo(simulator) if turbo is None else turbo
+        self._set(self._character_switch, character is not None)
+        self._attempt(lambda: self._switch_character(character is not None))
+        for prepare in (self._draw, self._flavors.fill, self._tools.offer_scenes):
+            self._attempt(prepare)
+
+    def _build_controls(self, width: int, height: int) -> None:
+        self._flavors = FlavorButtons(self, self._world)
+        self._file_bar = FileBar(self)
+        self._recorder = recorder = Recorder(self, self._file_bar)
+        self._tools = tools = SandTools(self, self._world, self._file_bar, self._start_afresh)
+        size = max(1, min(width, height) // 25)
+        self._size = IntSlider(size, 1, WIDEST_BRUSH, description="Brush")
+        self._speed = SelectionSlider(options=SPEEDS, value=SPEEDS[-1 if height > 60 else -2])
+        self._speed.description = "Speed"
+        self._turbo_switch = self._switch("Turbo", TURBO_IS_ON, self._switch_turbo)
+        self._character_switch = self._switch(
+            "Character", "Steer with the arrow keys", self._switch_character
+        )
+        self._count = styled(HTML("Tick 0"), "status")
+        self._inspector = styled(HTML(), "status", "inspector")
+        step = self._button("Step", self.step, "step-forward")
+        panel = [
+            row(self._play_button, step, tools.clear_button),
+            self._flavors,
+            self._size,
+            self._speed,
+            row(tools.undo_button, tools.redo_button, tools.menu),
+            row(tools.save_button, tools.open_button, recorder.button),
+            self._file_bar,
+            recorder.progress,
+            row(self._turbo_switch, self._character_switch),
+            self._count,
+            self._inspector,
+        ]
+        self._arrange(panel, [recorder.result])
+
+    @property
+    def simulator(self) -> Any:
+        return self._world.simulator
+
+    @property
+    def character(self) -> Any:
+        """None while the Character switch is off."""
+        return self._character if self._character_switch.value else None
+
+    @property
+    def turbo(self) -> bool:
+        return self._world.turbo is not None
+
+    @turbo.setter
+    def turbo(self, on: bool) -> None:
+        self._attempt(lambda: self._switch_turbo(on))
+
+    def _switch_turbo(self, on: bool) -> None:
+        if on != self.turbo:
+            (self._world.start_turbo if on else self._world.stop_turbo)()
+            self._say(TURBO_IS_ON if on else self._world.waiting_for())
+            self._refresh()
+        self._show_turbo()
+
+    def _show_turbo(self) -> None:
+        if self._world.turbo and self._world.turbo.reason:
+            self._say(f"Turbo is off. {self._world.turbo.reason}")
+            self._world.stop_turbo()
+        self._set(self._turbo_switch, self.turbo)
+
+    def _switch_character(self, on: bool) -> None:
+        if on:
+            self._character.enter(self.simulator)
+            self._say("While it plays, the left and right arrows walk, up jumps, and down stops.")
+        self._count_ticks(self._ticks)
+        self._refresh()
+
+    def _key(self, key: str, shift: bool, command: bool) -> None:
+        if command and key.lower() in ("z", "y"):
+            (self._tools.redo if shift or key.lower() == "y" else self._tools.undo)()
+        elif key.startswith("Arrow") and self.character:
+            self.character.press(key)
+        elif len(key) == 1 and not command:
+            self._flavors.press(key.lower())
+
+    def _begin_stroke(self) -> None:
+        self._error.value = ""
+        self._tools.remember()
+
+    def _paint(self, start: brush.Point, end: brush.Point) -> None:
+        try:
+            self._world.paint(brush.stroke(start, end, self._size.value))
+        finally:
+            self._refresh()
+
+    def _let_go(self) -> None:
+        self._pointer.let_go()
+
+    def _inspect(self) -> None:
+        over = self._pointer.over
+        self._inspector.value = escape(self._world.describe(*over)) if over else ""
+
+    def _start_afresh(self) -> None:
+        if self.character:
+            self.character.enter(self.simulator)
+        self._count_ticks(0)
+        self._refresh()
+
+    def _count_ticks(self, ticks: int) -> None:
+        self._ticks = ticks
+        # Each change is a message to the browser, so at full speed most are left out.
+        if not self._playing or ticks % max(1, self._speed.value // 6) == 0:
+            health = f" · Health {escape(str(self.character.health))}" if self.character else ""
+            self._count.value = f"Tick {ticks:,}{health}"
+            self._inspect()
+
+    def pause(self) -> None:
+        super().pause()
+        self._count_ticks(self._ticks)
+
+    def close(self) -> None:
+        if hasattr(self, "_recorder"):
+            self._attempt(self._recorder.finish)
+        super().close()
+
+    def _advance(self) -> None:
+        if held := self._pointer.held:
+            self._world.paint(brush.stroke(held, held, self._size.value))
+        if self.turbo and not load_kernel.cache_info().currsize:
+            with self._taking_long(WARMING_UP):
+                load_kernel()
+        pixels = self._world.frame()
+        if self.character:
+            self.character.tick(self.simulator)
+        self._show(pixels, is_new_frame=True)
+        if self._world.turbo and self._world.turbo.reason:
+            self._show_turbo()
+        self._count_ticks(self._ticks + 1)
+
+    def _draw(self) -> None:
+        self._show(self._world.draw(), is_new_frame=False)
+        self._inspect()
+
+    def _show(self, pixels: Pixels, is_new_frame: bool) -> None:
+        if pixels.shape != (self._screen.canvas.width, self._screen.canvas.height):
+            self._screen.resize(*pixels.shape)
+            self._allow_for(pixels.size)
+        if self.character:
+            pixels = overlaid(pixels, self.character.draw())
+        self._screen.show(pixels)
+        self._recorder.see(pixels, is_new_frame)
+
+    def _interval(self) -> float:
+        return 1 / self._speed.value

@@ -1,0 +1,192 @@
+"""What is in a world, apart from its rules, and the text file that keeps it.
+
+    sandlab scene 1
+    size 3 2
+    rules base
+    flavor . EMPTY
+    flavor b BARRIER
+    flavor f FIRE
+    cells
+    f.f
+    bbb
+    lifespans 1: 0=10 2=7
+    end
+
+The cells come top row first. A `lifespans` line gives a row's y, and then x=lifespan for each of
+its cells whose lifespan is not -1.
+"""
+
+import re
+import string
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sandlab import extras
+from sandlab.sand import adapter
+from sandlab.sand.board_text import read_board
+from sandlab.simulator import ParticleSimulator
+from sandlab.support import files
+from sandlab.support.objects import enum_name
+from sandlab.support.sizes import MAX_SIDE, checked_size
+
+FORMAT = 1
+HEADER = "sandlab scene"
+ENDINGS = (".scene", ".txt")
+MOST_BYTES = 80_000_000
+SPARE_LETTERS = string.ascii_lowercase + string.digits + string.punctuation
+CUT_SHORT = "This scene is cut short: its last line should be `end`."
+
+
+class Scene(NamedTuple):
+    rows: list[str]  # top first
+    names: dict[str, str]  # each letter's flavor
+    lifespans: dict[tuple[int, int], int] | None = None  # None: everything is new
+    rules: str = ""  # base, extras or own; plain board text does not say
+
+    @classmethod
+    def of(cls, simulator: Any) -> "Scene":
+        simulator = adapter.unwrapped(simulator)
+        adapter.require_simulator(simulator)
+        letters = _letters(simulator)
+        columns, lifespans = [], {}
+        for x, column in enumerate(simulator.particles):
+            columns.append([letters.get(enum_name(one.flavor)) for one in column])
+            for y, particle in enumerate(column):
+                if columns[x][y] is None or type(particle.lifespan) is not int:
+                    raise ValueError(
+                        f"The particle at ({x}, {y}) cannot be saved: it has the flavor "
+                        f"{particle.flavor!r} and the lifespan {particle.lifespan!r}."
+                    )
+                if particle.lifespan != -1:
+                    lifespans[x, y] = particle.lifespan
+        rows = ["".join(row) for row in zip(*columns, strict=True)][::-1]
+        used = set().union(*rows)
+        names = {letter: name for name, letter in letters.items() if letter in used}
+        is_ours = type(simulator) is ParticleSimulator
+        rules = "base" if is_ours else vars(type(simulator)).get("RULES_NAME", "own")
+        return cls(rows, names, lifespans, rules)
+
+    def missing_from(self, simulator: Any) -> list[str]:
+        used = {self.names[letter] for letter in set().union(*self.rows)}
+        return sorted(used - adapter.flavors_by_name(simulator).keys())
+
+    def put_into(self, simulator: Any) -> None:
+        """The simulator takes this size and these cells. If it cannot, nothing changes."""
+        if missing := self.missing_from(simulator):
+            raise ValueError(f"This scene has {', '.join(missing)}, which this simulator lacks.")
+        known = adapter.flavors_by_name(simulator)
+        flavors = {letter: known.get(name) for letter, name in self.names.items()}
+        make = type(simulator.particles[0][0])
+        columns = zip(*reversed(self.rows), strict=True)
+        particles = [[make(flavors[letter]) for letter in column] for column in columns]
+        if self.lifespans is not None:
+            for particle in chain.from_iterable(particles):
+                particle.lifespan = -1
+            for (x, y), lifespan in self.lifespans.items():
+                particles[x][y].lifespan = lifespan
+        simulator.width, simulator.height = len(particles), len(self.rows)
+        simulator.particles = particles
+
+    def text(self) -> str:
+        by_row: dict[int, list[str]] = {}
+        for (x, y), lifespan in sorted((self.lifespans or {}).items()):
+            by_row.setdefault(y, []).append(f"{x}={lifespan}")
+        lines = [
+            f"{HEADER} {FORMAT}",
+            f"size {len(self.rows[0])} {len(self.rows)}",
+            f"rules {self.rules}",
+            *(f"flavor {letter} {name}" for letter, name in sorted(self.names.items())),
+            "cells",
+            *self.rows,
+            *(f"lifespans {y}: {' '.join(by_row[y])}" for y in sorted(by_row, reverse=True)),
+            "end",
+        ]
+        return "\n".join(lines) + "\n"
+
+
+def _letters(simulator: Any) -> dict[str, str]:
+    """A letter for each flavor's name: its own, if that survives being read in any case."""
+    own, letters = adapter.letters_by_name(simulator), {}
+    spare: Iterator[str] = (one for one in SPARE_LETTERS if one not in own.values())
+    for name in adapter.flavors_by_name(simulator):
+        letter = own.get(name, "")
+        is_fit = len(letter) == 1 and letter == letter.lower().strip() and letter.isprintable()
+        letters[name] = letter if is_fit else next(spare)
+    return letters
+
+
+def read_scene(path: str | PathLike[str], simulator: Any) -> Scene:
+    """A scene file, or plain board text in `simulator`'s letters."""
+    text = files.decode(files.read_bytes(Path(path), MOST_BYTES))
+    lines = deque(filter(None, map(str.strip, text.replace("\ufeff", "").lower().split("\n"))))
+    if lines and lines[0].startswith(HEADER[:2]) and HEADER.startswith(lines[0][:7]):
+        return _parsed(lines)
+    flavors = adapter.flavors_by_letter(simulator)
+    names = {letter: enum_name(flavor) for letter, flavor in flavors.items()}
+    return Scene(read_board(text, names), names)
+
+
+def _parsed(lines: deque[str]) -> Scene:
+    def take(pattern: str, example: str) -> tuple[str, ...]:
+        line = lines.popleft() if lines else "end"
+        if match := re.fullmatch(pattern, " ".join(line.split())):
+            return match.groups()
+        raise ValueError(f"This scene is damaged: expected `{example}`, but found {line[:40]!r}.")
+
+    version = re.fullmatch(r"sandlab\s+scene\s+(\d{1,9})", lines[0])
+    files.require_known_format("scene", int(version[1]) if version else FORMAT, FORMAT)
+    if lines[-1] != "end":
+        raise ValueError(CUT_SHORT)
+    take(f"{HEADER} {FORMAT}", f"{HEADER} {FORMAT}")
+    width, height = map(int, take(r"size (\d{1,9}) (\d{1,9})", "size 40 30"))
+    checked_size("A scene's width", width, MAX_SIDE)
+    checked_size("A scene's height", height, MAX_SIDE)
+    (rules,) = take(r"rules (\w+)", "rules base")
+    names: dict[str, str] = {}
+    while lines[0].startswith("flavor"):
+        letter, name = take(r"flavor (\S) (\w+)", "flavor s SAND")
+        if names.setdefault(letter, name.upper()) != name.upper():
+            raise ValueError(f"This scene gives the letter {letter!r} to two flavors.")
+    take("cells", "cells")
+    if len(lines) <= height:
+        raise ValueError(f"This scene should have {height} rows of cells, but has fewer.")
+    rows = read_board("\n".join(lines.popleft() for _ in range(height)), names)
+    if (len(rows[0]), len(rows)) != (width, height):
+        raise ValueError(f"This scene says that it is {width} wide, but it is {len(rows[0])}.")
+    lifespans = {}
+    while len(lines) > 1:
+        row, pairs = take(r"lifespans (\d{1,9}):((?: \d{1,9}=-?\d{1,99})+)", "lifespans 4: 0=10")
+        for pair in pairs.split():
+            x, lifespan = map(int, pair.split("="))
+            if x >= width or int(row) >= height:
+                raise ValueError(f"This scene has a lifespan for ({x}, {row}), off its grid.")
+            lifespans[x, int(row)] = lifespan
+    return Scene(rows, names, lifespans, rules)
+
+
+def require_scene_name(path: Path) -> None:
+    files.require_output(path, "A scene", ENDINGS)
+
+
+def save_scene(sim: Any, path: str | PathLike[str]) -> None:
+    """Write what is in `sim` to a file, replacing any that has this name."""
+    require_scene_name(Path(path))
+    files.write_text(Path(path), Scene.of(sim).text())
+
+
+def load_scene(path: str | PathLike[str], simulator: type | None = None) -> Any:
+    """A new world from a scene file or board text. `simulator` is the class to make it with.
+
+    Without one, it is sandlab's own, or the extras' if the scene was made there.
+    """
+    world = extras.world(1, 1) if simulator is None else simulator(1, 1)
+    scene = read_scene(path, world)
+    base = ParticleSimulator(1, 1)
+    if simulator is None and scene.rules != "extras" and not scene.missing_from(base):
+        world = base
+    scene.put_into(world)
+    return world

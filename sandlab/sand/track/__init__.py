@@ -1,0 +1,34 @@
+"""The sand track's checks. A part that is not listed is a constant, compared with the model's."""
+
+from sandlab.checker import enum_members
+
+from . import grid, particles, rules, slips, smoke_tests, ticks
+
+CHECKS = {
+    "Direction": enum_members,
+    "ParticleFlavor": enum_members,
+    "LIFESPANS": particles.lifespans,
+    "Particle.__init__": particles.new_particle,
+    "Particle.color": particles.color,
+    "Particle.move_into": particles.move_into,
+    "Particle.decrement_lifespan": particles.decrement_lifespan,
+    "ParticleSimulator.__init__": grid.new_simulator,
+    "ParticleSimulator.draw": grid.draw,
+    "ParticleSimulator.paint": grid.paint,
+    "LETTER_TO_PARTICLE": grid.letters,
+    "ParticleSimulator.press": grid.press,
+    "ParticleSimulator.valid_index": grid.valid_index,
+    "ParticleSimulator.get_neighbors": grid.get_neighbors,
+    "ParticleSimulator.__str__": grid.as_text,
+    "ParticleSimulator.from_board_string": grid.from_text,
+    "ParticleSimulator.tick": ticks.tick,
+    "ParticleSimulator.frame": ticks.frame,
+    "Particle.fall": rules.fall,
+    "Particle.flow": rules.flow,
+    "Particle.grow": rules.grow,
+    "Particle.burn": rules.burn,
+    "Particle.action": rules.action,
+}
+
+SLIPS = [slips.particle_compared_to_flavor, slips.name_rebound]
+SMOKE_TESTS = {20: smoke_tests.additions, 21: smoke_tests.video}

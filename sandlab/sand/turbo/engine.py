@@ -1,0 +1,143 @@
+"""Running the compiled loop, and teaching it each case that it has not met."""
+
+from enum import Enum
+from functools import cache, partial
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandlab.odds.lazy_numbers import UnseenDice
+from sandlab.odds.seeding import seeded
+from sandlab.sand import adapter
+from sandlab.sand.turbo import layout
+from sandlab.sand.turbo.grid import Grid
+from sandlab.sand.turbo.layout import FLAVOR_BITS, FLAVOR_MASK
+from sandlab.sand.turbo.probe import Survey, make, require_plain, state_of
+from sandlab.sand.turbo.purity import Reach, Unfaithful
+from sandlab.sand.turbo.tables import States, Tables
+from sandlab.sand.turbo.tracer import Watcher
+from sandlab.support.pictures import is_color
+
+
+@cache
+def load_kernel() -> Any:
+    """Numba is slow to load, and the very first time it also has to compile the loop."""
+    return import_module("sandlab.sand.turbo.kernel")
+
+
+class Engine:
+    """Anything here may raise Unfaithful. The grid is whole all the same."""
+
+    def __init__(self, simulator: Any) -> None:
+        first = simulator.particles[0][0]
+        self._class = cls = type(first)
+        require_plain(first, cls)
+        if not isinstance(first.flavor, Enum):
+            raise Unfaithful("its flavors are not an enum")
+        flavors = list(adapter.flavors_by_name(simulator).values())
+        self._rules = Reach(cls, ["action"])
+        self._looks_and_ages = Reach(cls, ["color", "decrement_lifespan"])
+        if self._looks_and_ages.rolls_dice:
+            raise Unfaithful("a particle rolls dice when it is made, colored or aged")
+        self._reaches = [self._rules, self._looks_and_ages]
+        with seeded(0):
+            self.survey = survey = Survey(simulator, cls, flavors)
+        self._require_no_side_effects()
+
+        self.states = States(flavors, survey.wall or state_of(first))
+        margin = max([1, *(abs(step) for offset in survey.offsets.values() for step in offset)])
+        self.grid = Grid(simulator.particles, cls, self.states, margin)
+        if (self.grid.width, self.grid.height) != (simulator.width, simulator.height):
+            raise Unfaithful("its grid is not `width` by `height`")
+        self._watcher = Watcher(
+            survey, self.states, self.grid.stride, "IS_OP" in self._rules.operations
+        )
+        self._offsets = np.array(self._watcher.offsets)
+        self._spare = np.zeros(len(self._offsets), dtype=np.int32)
+        self._tables = Tables(len(self.states.flavors))
+        for number in [self.states.wall_flavor, *map(flavors.index, survey.skipped)]:
+            self._tables.words[number] = layout.SKIP
+        self._aged = np.zeros(layout.MOST_STATES, dtype=np.int32)
+        self._colors = np.zeros(2, dtype=np.uint32)
+        empty = next((flavor for flavor in flavors if flavor.name == "EMPTY"), first.flavor)
+        self._empty = self.states.cell((empty, -1))
+        self.next_turn = self.grid.first
+
+    def is_out_of_date(self) -> bool:
+        """Has a method, or something that it reads, been changed since it was learned?"""
+        return any(r.has_changed() for r in [*self._reaches, self.survey.reach])
+
+    def _require_no_side_effects(self) -> None:
+        for reach in self._reaches:
+            if reach.has_changed():
+                reach.undo_changes()
+                raise Unfaithful(
+                    "a rule changes something besides its particles, such as a counter"
+                )
+
+    def tick(self, key: int) -> None:
+        kernel = load_kernel()
+        grid = self.grid
+        self.next_turn = grid.first
+        taught = None
+        while True:
+            need, here = kernel.sweep(
+                *(grid.cells, self._tables.words, self._aged, self._spare),
+                *(self.next_turn, grid.end, key, self._idle_cell()),
+            )
+            self.next_turn = here
+            if need == kernel.FINISHED:
+                return
+            if need == kernel.NEEDS_AGEING:
+                grid.cells[here] = self._learn_ageing(grid.cells.item(here))
+                self.next_turn += 1
+            elif taught == here:
+                raise Unfaithful("a rule does not always do the same in the same situation")
+            else:
+                self._learn_rule(here, partial(kernel.roll, key + here))
+                taught = here
+
+    def _idle_cell(self) -> int:
+        """Most cells are empty. Once those are known to do nothing, the loop hurries past."""
+        link = self._tables.words.item(self._empty & FLAVOR_MASK)
+        stays = self._aged.item(self._empty >> FLAVOR_BITS) == self._empty
+        return self._empty if link == layout.SKIP or (link == layout.NOTHING and stays) else 0
+
+    def _learn_rule(self, here: int, roll: Any) -> None:
+        cells = self.grid.cells[here + self._offsets].tolist()
+        try:
+            steps, writes = self._watcher.watch(cells, roll)
+        except UnseenDice as reason:
+            raise Unfaithful(str(reason)) from None
+        finally:
+            self._require_no_side_effects()
+        self._tables.add(cells[0] & FLAVOR_MASK, steps, writes)
+
+    def _learn_ageing(self, cell: int) -> int:
+        particle = make(self._class, self.states[cell])
+        if self.survey.ages:
+            particle.decrement_lifespan()
+        try:
+            require_plain(particle, self._class)
+            older = self._aged[cell >> FLAVOR_BITS] = self.states.cell(state_of(particle))
+            if self._looks_and_ages.has_changed():
+                raise Unfaithful("ageing changes something besides the particle, such as a counter")
+        except Unfaithful:
+            # This cell has had its whole turn, so plain Python goes on from the next.
+            self.grid.lent[self.next_turn] = particle
+            self.next_turn += 1
+            raise
+        return older
+
+    def pixels(self) -> NDArray[np.uint32]:
+        """Each cell's color as 0xRRGGBB, from `color()`, which is called once for each state."""
+        if new := self.states.all[len(self._colors) :]:
+            colors = [make(self._class, state).color() for state in new]
+            self._require_no_side_effects()
+            if not all(map(is_color, colors)):
+                raise Unfaithful("`color` does not always give three numbers from 0 to 255")
+            packed = [int(red) << 16 | int(green) << 8 | int(blue) for red, green, blue in colors]
+            self._colors = np.append(self._colors, np.array(packed, dtype=np.uint32))
+        return self._colors.take(self.grid.inside() >> FLAVOR_BITS)

@@ -1,0 +1,118 @@
+"""Turbo's cells, in the Go board's layout: one flat array, with walls for the edges."""
+
+import copy
+import gc
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sandlab.sand.turbo.probe import make, require_plain, state_of
+from sandlab.sand.turbo.purity import Unfaithful
+from sandlab.sand.turbo.tables import States
+
+
+class Grid(Sequence[Any]):
+    """It can stand in for `particles`: `grid[x][y]` lends out a real particle until `collect`."""
+
+    def __init__(self, particles: Any, cls: type, states: States, margin: int) -> None:
+        self.width, self.height = len(particles), len(particles[0])
+        self.cls = cls
+        self.states = states
+        _require_distinct(particles, self.width * self.height)
+        # One strip of wall serves as the top of one column and the bottom of the next.
+        self.stride = self.height + margin
+        self.first = margin * self.stride + margin
+        self.end = self.place(self.width - 1, self.height)
+        self.cells = np.full(self.end + self.first, states.wall, dtype=np.int32)
+        self.lent: dict[int, Any] = {}
+        for column, cells in zip(particles, self.inside(), strict=True):
+            cells[:] = self._encoded(column)
+
+    def place(self, x: int, y: int) -> int:
+        return self.first + x * self.stride + y
+
+    def inside(self) -> NDArray[np.int32]:
+        """The cells without the walls, as [x][y]."""
+        strips = self.cells[self.first : self.first + self.width * self.stride]
+        return strips.reshape(self.width, self.stride)[:, : self.height]
+
+    def _encoded(self, particles: list[Any]) -> list[int]:
+        # Asking each particle for its __dict__ would make Python build one, and keep it.
+        holds_two_values = set(map(len, map(gc.get_referents, particles))) == {3}
+        if not holds_two_values or set(map(type, particles)) != {self.cls}:
+            for particle in particles:
+                require_plain(particle, self.cls)
+        known = self.states.cells
+        try:
+            return [known[particle.flavor, particle.lifespan] for particle in particles]
+        except (KeyError, TypeError):
+            return [self.states.cell(state_of(particle)) for particle in particles]
+
+    def collect(self) -> None:
+        """Take back the particles that were lent out, with whatever was done to them."""
+        if self.lent:
+            particles = list(self.lent.values())
+            _require_distinct([particles], len(particles))
+            self.cells[list(self.lent)] = self._encoded(particles)
+            self.lent.clear()
+
+    def as_lists(self) -> list[list[Any]]:
+        cls, states = self.cls, self.states
+        columns = [
+            [make(cls, states[cell]) for cell in column.tolist()] for column in self.inside()
+        ]
+        for index, particle in self.lent.items():
+            x, y = divmod(index - self.first, self.stride)
+            columns[x][y] = particle
+        return columns
+
+    def __len__(self) -> int:
+        return self.width
+
+    def __getitem__(self, x: Any) -> Any:
+        at = range(self.width)[x]
+        return [self[x] for x in at] if isinstance(at, range) else Column(self, self.place(at, 0))
+
+    def __setitem__(self, x: int, particles: Sequence[Any]) -> None:
+        self[x][:] = particles
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> list[list[Any]]:
+        return copy.deepcopy([list(column) for column in self], memo)
+
+
+class Column(Sequence[Any]):
+    def __init__(self, grid: Grid, bottom: int) -> None:
+        self._grid = grid
+        self._indexes = range(bottom, bottom + grid.height)
+
+    def __len__(self) -> int:
+        return len(self._indexes)
+
+    def _lend(self, index: int) -> Any:
+        grid = self._grid
+        if index not in grid.lent:
+            grid.lent[index] = make(grid.cls, grid.states[grid.cells.item(index)])
+        return grid.lent[index]
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self._lend, self._indexes)
+
+    def __getitem__(self, y: Any) -> Any:
+        at = self._indexes[y]
+        return list(map(self._lend, at)) if isinstance(at, range) else self._lend(at)
+
+    def __setitem__(self, y: Any, particle: Any) -> None:
+        at = self._indexes[y]
+        pairs = zip(at, particle, strict=True) if isinstance(at, range) else [(at, particle)]
+        self._grid.lent.update(pairs)
+
+
+def _require_distinct(columns: Any, count: int) -> None:
+    if sum(map(len, columns)) != count:
+        raise Unfaithful("its columns are not all of one height")
+    identities = np.fromiter((id(one) for column in columns for one in column), np.int64, count)
+    identities.sort()
+    if (identities[1:] == identities[:-1]).any():
+        raise Unfaithful("some of its cells share one particle")

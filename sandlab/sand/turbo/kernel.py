@@ -1,0 +1,110 @@
+"""The one compiled loop. It knows no rule: it only follows the tables."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+
+from sandlab.sand.turbo.layout import (
+    DICE,
+    DIGIT_MASK,
+    FLAVOR,
+    FLAVOR_BITS,
+    FLAVOR_MASK,
+    KIND_BITS,
+    KIND_MASK,
+    NOTHING,
+    ROLL_BITS,
+    SKIP,
+    UNKNOWN,
+    WRITE,
+)
+
+FINISHED, NEEDS_RULE, NEEDS_AGEING = range(3)
+
+# Unsigned indexes spare Numba its test for negative ones.
+u64 = np.uint64
+
+
+@njit("int64(int64, int64)", cache=True, inline="always")
+def roll(key: int, salt: int) -> Any:
+    """SplitMix64. Having no state, it gives one seed one world, whatever has been learned."""
+    z = (u64(key) + (u64(salt) << u64(54))) * u64(0x9E3779B97F4A7C15)
+    z = (z ^ (z >> u64(30))) * u64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> u64(27))) * u64(0x94D049BB133111EB)
+    return np.int64(z >> u64(64 - ROLL_BITS))
+
+
+@njit(inline="always")
+def _look(cells: Any, table: Any, link: int, here: int) -> Any:
+    """Follow a FLAVOR link. Any other comes back as it is."""
+    applies = -np.int64(link & KIND_MASK == FLAVOR)  # all ones, or all zeros
+    node = u64(link >> KIND_BITS & applies)
+    flavor = cells[u64(here + (table[node] & applies))] & FLAVOR_MASK
+    return table[node + u64(1 + flavor)] & applies | link & ~applies
+
+
+@njit(inline="always")
+def _throw(table: Any, link: int, rolled: int) -> Any:
+    """Follow a DICE link."""
+    node = u64(link >> KIND_BITS)
+    passed = u64(rolled >= table[node + u64(1)])
+    passed += u64(rolled >= table[node + u64(2)])
+    passed += u64(rolled >= table[node + u64(3)])
+    return table[node + u64(4) + passed]
+
+
+@njit(inline="always")
+def _write(cells: Any, table: Any, spare: Any, node: Any, here: int) -> None:
+    # Read all before writing any, or a swap would lose a particle.
+    for n in range(table[node]):
+        at = node + u64(4 * n)
+        source = cells[u64(here + table[at + u64(2)])]
+        spare[u64(n)] = source & table[at + u64(3)] | table[at + u64(4)]
+    for n in range(table[node]):
+        cells[u64(here + table[node + u64(4 * n + 1)])] = spare[u64(n)]
+
+
+@njit(  # type: ignore[call-overload]
+    "UniTuple(i8, 2)(i4[::1], i4[::1], i4[::1], i4[::1], i8, i8, i8, i8)",
+    _nrt=False,  # It allocates nothing, so it needs no reference counts.
+    cache=True,
+)
+def sweep(
+    cells: Any, table: Any, aged: Any, spare: Any, here: int, end: int, key: int, idle: int
+) -> tuple[int, int]:
+    """Take turns from `here` on, until a case is not in the tables. Returns why, and where."""
+    while True:
+        while cells[u64(here)] == idle:  # No test for the end: a wall stops this.
+            here += 1
+        if here >= end:
+            return FINISHED, end
+        cell = cells[u64(here)]
+        link = table[u64(cell & FLAVOR_MASK)]
+        # Most rules look, roll, and look again. Doing that outside the loop, and the second look
+        # without an `if`, spares the processor guesses that it would often get wrong.
+        if link & KIND_MASK == FLAVOR:
+            link = _look(cells, table, link, here)
+        if link & KIND_MASK == DICE:
+            link = _look(cells, table, _throw(table, link, roll(key + here, 0)), here)
+        while link > SKIP:
+            node = u64(link >> KIND_BITS)
+            kind = link & KIND_MASK
+            if kind == WRITE:
+                _write(cells, table, spare, node, here)
+                cell, link = cells[u64(here)], NOTHING
+            elif kind == FLAVOR:
+                link = _look(cells, table, link, here)
+            elif kind == DICE:
+                link = _throw(table, link, roll(key + here, table[node]))
+            else:
+                digit = cells[u64(here + table[node])] >> table[node + u64(1)]
+                link = table[node + u64(2 + (digit & DIGIT_MASK))]
+        if link == NOTHING:
+            older = aged[u64(cell >> FLAVOR_BITS)]
+            if older == UNKNOWN:
+                return NEEDS_AGEING, here
+            cells[u64(here)] = older
+        elif link == UNKNOWN:
+            return NEEDS_RULE, here
+        here += 1

@@ -1,0 +1,1 @@
+"""Plumbing for all the rest: files, time limits, explaining errors and drawing boards."""

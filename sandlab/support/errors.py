@@ -1,0 +1,116 @@
+"""An exception in a learner's code, told in their terms: their line, and the cause."""
+
+import difflib
+import linecache
+import re
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+from types import FrameType
+
+from sandlab.support.faults import Fault, Status
+from sandlab.support.objects import is_learners
+from sandlab.support.time_limit import AskedForInput, PrintedTooMuch, Stopped, TookTooLong
+
+LONGEST = 300
+
+CAUSES: dict[type[BaseException], str] = {
+    TookTooLong: "Your code ran for too long and was stopped. Is there an endless loop?",
+    PrintedTooMuch: "Your code printed too much and was stopped. Is `print` in an endless loop?",
+    AskedForInput: "Your code called `input()`, but nobody is there to type. Take it out.",
+    SystemExit: "Your code called `exit()`, which ends the program. Leave a method with `return`.",
+    RecursionError: "Endless recursion (RecursionError): a function keeps calling itself.",
+    KeyboardInterrupt: "It was interrupted.",
+    MemoryError: "Your code used too much memory. Does a list keep growing?",
+}
+
+
+class Complaint(ValueError):
+    """Something to tell the learner that is no crash."""
+
+
+def crash_fault(error: BaseException) -> Fault:
+    frames = their_frames(error)
+    status = Status.TIMED_OUT if isinstance(error, TookTooLong) else Status.CRASHED
+    fault = Fault(status, found=_cause(error, frames[-1][0] if frames else None))
+    if not frames:
+        return fault
+    frame, number = frames[-1]
+    code = frame.f_code
+    inside = "" if code.co_name.startswith("<") else f", in {code.co_name}"
+    line = clipped(linecache.getline(code.co_filename, number).strip())
+    place = f"{_file_label(code.co_filename)}, line {number}{inside}"
+    return fault._replace(place=place, line=line)
+
+
+def is_dangerous(error: BaseException) -> bool:
+    """Is the code that raised this better not run again?"""
+    return isinstance(error, Stopped | MemoryError | SystemExit | KeyboardInterrupt)
+
+
+def their_frames(error: BaseException) -> list[tuple[FrameType, int]]:
+    return [
+        (frame, number)
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if is_learners(frame.f_code.co_filename)
+    ]
+
+
+def _file_label(filename: str) -> str:
+    if "ipykernel_" in filename or filename.startswith("<ipython"):
+        return "your cell"
+    return filename.strip("<>") if filename.startswith("<") else Path(filename).name
+
+
+def _cause(error: BaseException, frame: FrameType | None) -> str:
+    for kind, cause in CAUSES.items():
+        if isinstance(error, kind):
+            return cause
+    try:
+        detail = clipped(str(error))
+    except Exception:
+        detail = ""
+    cause = f"{type(error).__name__}: {detail}" if detail else type(error).__name__
+    suggestion = _suggestion(error, frame)
+    return f"{cause}. Did you mean `{suggestion}`?" if suggestion else cause
+
+
+def _suggestion(error: BaseException, frame: FrameType | None) -> str | None:
+    if isinstance(error, AttributeError) and error.obj is not None:
+        return near_miss(error.name or str(error), dir(error.obj))
+    if isinstance(error, AttributeError) and frame and str(error).isidentifier():
+        # Python 3.11 says nothing but the name when an enum lacks a member.
+        return near_miss(str(error), _enum_members(frame))
+    if isinstance(error, NameError) and error.name and frame:
+        if hasattr(frame.f_locals.get("self"), error.name):
+            return f"self.{error.name}"
+        for name, value in frame.f_globals.items():
+            if isinstance(value, type) and error.name in getattr(value, "__members__", ()):
+                return f"{name}.{error.name}"
+        if error.name in ("random", "math"):
+            return f"import {error.name}"
+        return near_miss(error.name, [*frame.f_locals, *frame.f_globals])
+    return None
+
+
+def _enum_members(frame: FrameType) -> list[str]:
+    classes = [value for value in frame.f_globals.values() if isinstance(value, type)]
+    return [name for cls in classes for name in getattr(cls, "__members__", ())]
+
+
+def near_miss(wanted: str, names: Iterable[str], likeness: float = 0.75) -> str | None:
+    """The name most like `wanted`, whatever its capitals and underscores."""
+
+    def bare(name: str) -> str:
+        return name.replace("_", "").lower()
+
+    others = {bare(name): name for name in names if name != wanted}
+    matches = difflib.get_close_matches(bare(wanted), others, n=1, cutoff=likeness)
+    return others[matches[0]] if matches else None
+
+
+def clipped(text: str) -> str:
+    """Short, printable, and the same on every run."""
+    text = text if len(text) <= LONGEST else text[:LONGEST] + "..."
+    text = re.sub(r" at 0x[0-9a-fA-F]+", "", text)
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

@@ -1,0 +1,81 @@
+"""Reading text as people save it, and writing so that a crash loses nothing."""
+
+import os
+import re
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def read_bytes(path: Path, most: int) -> bytes:
+    if path.exists() and not path.is_file():
+        raise ValueError(f"{path} is not a file.")
+    with path.open("rb") as file:
+        data = file.read(most + 1)
+    if len(data) > most:
+        raise ValueError(f"{path.name} is too large: the limit is {most / 1e6:g} MB.")
+    return data
+
+
+def decode(data: bytes, declared: str | None = None) -> str:
+    """Text with plain newlines. A BOM decides, or else the first of these encodings that fits."""
+    from bs4 import UnicodeDammit  # Only now: `import sandlab` needs no library.
+
+    encodings = [declared or "utf-8", "utf-8", "windows-1252"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def python_text(data: bytes) -> str:
+    """Source code, which may name its encoding on one of its first two lines."""
+    named = re.match(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)", data)
+    return decode(data, named[1].decode() if named else None)
+
+
+def require_known_format(what: str, version: int, newest: int) -> None:
+    if version > newest:
+        raise ValueError(
+            f"This {what} has format {version}, and this sandlab reads up to {newest}. "
+            "Upgrade sandlab."
+        )
+
+
+def explained(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
+def require_output(path: Path, what: str, endings: Sequence[str]) -> None:
+    """Refuse, before any work is done, a name that `what`, such as "A scene", cannot have."""
+    if path.suffix.lower() not in endings:
+        listed = " or ".join(filter(None, [", ".join(endings[:-1]), endings[-1]]))
+        raise ValueError(f"{what}'s name ends in {listed}, unlike {path.name!r}.")
+    require_folder_for(path)
+
+
+def require_folder_for(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"Cannot write {path.name}: there is no folder {path.parent}.")
+    if path.is_dir():
+        raise IsADirectoryError(f"Cannot write {path}: it is a folder.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write to. It takes the place of `path` only if the block finishes."""
+    require_folder_for(path)
+    draft = path.with_name(f".{secrets.token_hex(4)}-{path.name}")
+    try:
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")

@@ -1,0 +1,74 @@
+"""Looking inside objects, classes and functions that somebody else wrote."""
+
+import sysconfig
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from enum import Enum
+from functools import cache
+from pathlib import Path
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
+from typing import Any
+
+SIMPLE = (int, float, str, bytes, Enum, type(None))
+PACKAGE = Path(__file__).parent.parent
+_OURS = (str(PACKAGE / "_")[:-1], "<sandlab")
+_LIBRARIES = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen")
+
+
+def is_library(filename: str) -> bool:
+    """Is this file part of Python or of an installed package, other than sandlab?"""
+    return filename.startswith(_LIBRARIES) and not filename.startswith(_OURS)
+
+
+def is_learners(filename: str) -> bool:
+    # Dataclasses and named tuples compile their methods as "<string>".
+    return not (is_library(filename) or filename.startswith((*_OURS, "<string>")))
+
+
+def enum_name(value: Any, otherwise: Callable[[Any], str] = repr) -> str:
+    return value._name_ if isinstance(value, Enum) else otherwise(value)
+
+
+@cache
+def _slots(cls: type) -> list[str]:
+    members = (member for base in cls.__mro__ for member in vars(base).items())
+    return [name for name, value in members if isinstance(value, MemberDescriptorType)]
+
+
+def attributes(thing: Any) -> dict[str, Any]:
+    """Like `vars`, but it sees `__slots__` too."""
+    cls: type = type(thing)
+    slots = {name: getattr(thing, name) for name in _slots(cls) if hasattr(thing, name)}
+    return slots | getattr(thing, "__dict__", {})
+
+
+def functions_of(cls: type) -> Iterator[FunctionType]:
+    for base in cls.__mro__:
+        for value in vars(base).values():
+            function = getattr(value, "__func__", value)
+            if isinstance(function, FunctionType):
+                yield function
+
+
+def globals_of(thing: Any) -> Iterator[dict[str, Any]]:
+    """The namespaces that a function, a method, a class or a module runs in, libraries apart."""
+    if isinstance(thing, MethodType):
+        yield from globals_of(thing.__func__)
+        yield from globals_of(type(thing.__self__))
+    elif isinstance(thing, type):
+        for function in functions_of(thing):
+            yield from globals_of(function)
+    elif isinstance(thing, FunctionType) and not is_library(thing.__code__.co_filename):
+        yield thing.__globals__
+    elif isinstance(thing, ModuleType) and not is_library(vars(thing).get("__file__") or ""):
+        yield vars(thing)
+
+
+@contextmanager
+def patched(changes: Iterable[tuple[Any, str, Any]]) -> Iterator[None]:
+    """Inside the block, each owner's attribute has the value given."""
+    with ExitStack() as undo:
+        for owner, name, value in changes:
+            undo.callback(setattr, owner, name, vars(owner)[name])
+            setattr(owner, name, value)
+        yield

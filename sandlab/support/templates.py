@@ -1,0 +1,34 @@
+"""The Jinja templates, which lie beside the code that uses them. They escape all text."""
+
+from functools import cache
+from typing import Any
+
+from sandlab.support import pictures
+from sandlab.support.objects import PACKAGE
+
+
+@cache
+def _environment() -> Any:
+    import jinja2  # Only now: checking shows nothing.
+    from markupsafe import Markup
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(PACKAGE),
+        undefined=jinja2.StrictUndefined,
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    for name in ("prose", "code", "figures"):  # These do their own escaping.
+        draw = getattr(pictures, f"{name}_html")
+        environment.filters[name] = lambda value, draw=draw: Markup(draw(value))
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def macros(template: str) -> Any:
+    """The template's macros, as functions that return HTML."""
+    return _environment().get_template(template).module
