@@ -1,3 +1,5 @@
+"""`python -m sandlab`."""
+
 from sandlab.cli import main
 
 raise SystemExit(main())

@@ -1,11 +1,8 @@
 """The examples in the docs are run as they are written."""
 
-import os
 import re
-import shutil
-import subprocess
-import sys
 
+from sandlab.cli import main
 from sandlab.course.settings import read_settings
 from tests.handed_in import write_all
 from tests.programs import ROOT
@@ -26,24 +23,17 @@ def test_the_example_settings_are_read(tmp_path):
     assert len(read_settings(tmp_path / "sandlab.toml").graded()) == 19 + 1 + 12
 
 
-def test_a_fourth_track_can_be_added_from_the_docs(tmp_path):
+def test_a_fourth_track_can_be_added_from_the_docs(tmp_path, capsys):
     page = (ROOT / "docs/tracks.md").read_text("utf-8")
-    shutil.copytree(ROOT / "sandlab", tmp_path / "sandlab")
-    write_all(tmp_path, dict(re.findall(r"`(sandlab/\S+)`\n\n```\w+\n(.*?)```", page, re.S)))
+    write_all(tmp_path, dict(re.findall(r"`(dice/\S+)`\n\n```\w+\n(.*?)```", page, re.S)))
     start = "import random\nclass Cup:\n    def shake(self, n):\n        return "
     for roll, shown in [
         ("sum(random.choices(range(1, n + 1), k=2))", "Dice: 1 of 1 tasks passed"),
         ("random.randrange(2, n + n + 1)", "Every total is equally likely"),
     ]:
         write_all(tmp_path, {"mine.py": start + roll})
-        command = [sys.executable, "-m", "sandlab", "check", "mine.py", "--track", "dice"]
-        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-        assert (
-            shown
-            in subprocess.run(
-                command, cwd=tmp_path, env=environment, capture_output=True, text=True
-            ).stdout
-        )
+        main(["check", str(tmp_path / "mine.py"), "--track", str(tmp_path / "dice")])
+        assert shown in capsys.readouterr().out
 
 
 def test_links_lead_somewhere():

@@ -12,10 +12,12 @@ import sys
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 
-from sandlab.checker.runners.process import ProcessRunner
+from sandlab.checker.runners.in_process import InProcessRunner
+from sandlab.checker.steps import Known
 from sandlab.checker.track import MAIN_TRACK, Task
 from sandlab.course.installed_tracks import load_track
 from sandlab.program.cells import Cell
@@ -106,22 +108,27 @@ def difference(before: list[str], after: list[str]) -> str:
     return f"line {number + 1}: {old[start : at + 40].strip()} => {new[start : at + 40].strip()}"
 
 
+@cache
+def right(name: str) -> tuple[list[Cell], Known]:
+    track, known = load_track(name), {}
+    cells = [Cell(cell.task, cell.text) for cell in track.model_cells()]
+    InProcessRunner().check(track, cells, known=known)
+    return cells, known
+
+
+def status(name: str, task: int, code: str) -> Status:
+    track, (cells, known) = load_track(name), right(name)
+    cells = [*cells[: task - 1], Cell(task, track.cell_text(task, code))]
+    return InProcessRunner().check(track, cells, task, dict(known))[-1].status
+
+
 def main(name: str = MAIN_TRACK) -> int:
-    track = load_track(name)
     listed = tomllib.loads(Path(__file__).with_name("equivalent_mutants.toml").read_text("utf-8"))
     excused = {mutant for group in listed.get(name, []) for mutant in group["mutants"]}
-    right = [Cell(cell.task, cell.text) for cell in track.model_cells()]
-    runner, known = ProcessRunner(), {}
-    runner.check(track, right, known=known)
-
-    def status(task: Task, code: str) -> Status:
-        cells = [*right[: task.number - 1], Cell(task.number, track.cell_text(task.number, code))]
-        return runner.check(track, cells, task.number, dict(known))[-1].status
-
-    with ThreadPoolExecutor(2) as pool:
+    with ProcessPoolExecutor(2) as pool:
         jobs = {
-            label: pool.submit(status, task, code)
-            for task in track.required
+            label: pool.submit(status, name, task.number, code)
+            for task in load_track(name).required
             for label, code in mutants(task).items()
         }
     results = {label: job.result() for label, job in jobs.items()}

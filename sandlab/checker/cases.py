@@ -1,4 +1,4 @@
-"""A case is one experiment, which the learner's program and the model both run."""
+"""A case: one experiment that the learner's program and the model both run."""
 
 import ast
 import textwrap

@@ -12,7 +12,7 @@ from sandlab.checker.track import Track
 from sandlab.program import statements
 from sandlab.program.assembly import Origin, Source, assemble, whole_file
 from sandlab.program.cells import WHOLE_FILE, Cell
-from sandlab.program.loading import Program, load_fault
+from sandlab.program.loading import Program, load_fault, placed
 from sandlab.support.errors import is_dangerous
 from sandlab.support.faults import Fault, Status
 from sandlab.support.time_limit import guarded
@@ -76,7 +76,8 @@ class Loader:
             return None
         name = statement_step(self.cells, origin)
         if name in self._steps.known:
-            return self._steps.known[name].fault
+            known = self._steps.known[name].fault
+            return known and placed(origin, known)
         started = time.monotonic()
         with self._steps.taking(name):
             fault = self._attempt(origin, execute)

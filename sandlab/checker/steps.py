@@ -1,4 +1,4 @@
-"""Checking goes in named steps, so that a new worker can carry on where a dead one stopped."""
+"""Named steps of checking, so that a new worker can carry on where a dead one stopped."""
 
 import hashlib
 import time

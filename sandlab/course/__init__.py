@@ -1,1 +1,1 @@
-"""The course: its tracks and tasks, the workspace, the checker and the notebook magics."""
+"""The course as a learner meets it: the workspace, the notebook's commands and handing in."""

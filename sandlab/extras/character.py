@@ -1,4 +1,4 @@
-"""Someone to walk through a sand world. To change them, change these constants or methods."""
+"""The character who walks through a sand world. Subclass it to change them."""
 
 from collections.abc import Iterator
 from typing import Any, ClassVar

@@ -127,14 +127,17 @@ def _set_back(owner: type, attribute: str, value: Any) -> None:
 
 
 def load_fault(origin: Origin, error: BaseException) -> Fault:
+    return placed(origin, crash_fault(error))
+
+
+def placed(origin: Origin, fault: Fault) -> Fault:
+    """The fault, as one of the statement that was being loaded."""
     cell, number = origin
-    fault = crash_fault(error)
-    doing = "This happened while your code was being loaded."
-    if not fault.place:
-        return fault._replace(
-            place=f"{cell.label}, line {number}", line=cell.lines[number - 1].strip(), tried=doing
-        )
-    return fault._replace(tried=f"{doing[:-1]}, at line {number} of {cell.label}.")
+    doing = "This happened while your code was being loaded"
+    if fault.place:
+        return fault._replace(tried=fault.tried or f"{doing}, at line {number} of {cell.label}.")
+    line = cell.lines[number - 1].strip()
+    return fault._replace(place=f"{cell.label}, line {number}", line=line, tried=f"{doing}.")
 
 
 def run_ours(origin: Origin, execute: Callable[[], None]) -> None:

@@ -1,19 +1,6 @@
-"""What is in a world, apart from its rules, and the text file that keeps it.
+"""A scene: the cells of a world without its rules, and the text file that keeps them.
 
-    sandlab scene 1
-    size 3 2
-    rules base
-    flavor . EMPTY
-    flavor b BARRIER
-    flavor f FIRE
-    cells
-    f.f
-    bbb
-    lifespans 1: 0=10 2=7
-    end
-
-The cells come top row first. A `lifespans` line gives a row's y, and then x=lifespan for each of
-its cells whose lifespan is not -1.
+The format is in docs/formats.md.
 """
 
 import re

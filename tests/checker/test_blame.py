@@ -11,6 +11,7 @@ from tests.programs import (
     answers,
     check_cells,
     check_file,
+    every_track,
     learner,
     not_passed,
     without,
@@ -94,10 +95,10 @@ def test_a_missing_method_is_stood_in_for_and_named():
     assert "Task 4 still needs work" in verdicts[11].message
 
 
-def test_each_task_can_pass_with_nothing_else_done():
-    for cell in answers():
-        if cell.task not in (18,):  # Its model answer uses the table of colors from task 3.
-            assert check_cells([cell], last=cell.task)[cell.task].status == "passed"
+@every_track
+def test_each_task_can_pass_with_nothing_else_done(track):
+    for cell in answers(track):
+        assert check_cells([cell], track, cell.task)[cell.task].status == "passed", cell.task
 
 
 def test_later_work_never_fails_an_earlier_task():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.programs import LEARNER, check_file, learner, not_passed
+from tests.programs import LEARNER, ROOT, check_file, every_track, learner, not_passed
 
 BURN_ROLL = "random.random() < 0.4"
 UP_FRONT = (
@@ -71,17 +71,22 @@ def test_nearly_a_third_passes_with_both_figures():
     assert "33.3%" in verdicts[16].message and "(33%)" in verdicts[16].message
 
 
-def test_the_packages_own_model_passes_when_copied_out():
-    from tests.programs import ROOT
+FINISHED = {
+    "sand": ["enums", "rules", "particle", "simulator"],
+    "snake": ["snake/pieces", "snake/snake", "snake/room"],
+    "go": ["go/stones", "go/steps", "go/board", "go/game"],
+}
 
-    sources = [
-        (ROOT / "sandlab" / f"{name}.py").read_text()
-        for name in ("enums", "rules", "particle", "simulator")
-    ]
-    own = ("from sandlab.enums", "from sandlab.particle", "from sandlab import", "from __future__")
-    lines = [line for line in "\n".join(sources).splitlines() if not line.startswith(own)]
+
+@every_track
+def test_the_packages_finished_modules_pass_when_copied_out(track):
+    names = FINISHED[track.name]
+    sources = [(ROOT / "sandlab" / f"{name}.py").read_text() for name in names]
+    own = [f"from sandlab.{name.replace('/', '.')} " for name in names]
+    own += ["from sandlab import", "from __future__"]
+    lines = [line for line in "\n".join(sources).splitlines() if not line.startswith(tuple(own))]
     text = "\n".join(["from __future__ import annotations", *lines]).replace("= rules.", "= ")
-    assert not_passed(check_file(text)) == {}
+    assert not_passed(check_file(text, track)) == {}
 
 
 def test_a_demonstration_at_the_end_of_the_file_does_no_harm():

@@ -30,7 +30,7 @@ def test_no_starter_passes_and_every_task_has_hints(track):
             *track.model_cells(task.number - 1),
             Cell(task.number, track.cell_text(task.number, task.starter)),
         ]
-        assert verdict(track, cells, task.number).status.is_wrong, task.title
+        assert verdict(track, cells, task.number).status in ("failed", "crashed"), task.title
         assert 2 <= len(task.hints) <= 3
 
 
@@ -48,5 +48,5 @@ def test_no_starter_passes_and_every_task_has_hints(track):
 def test_each_catalogued_mistake_gets_its_own_sentence(track, task, mistake):
     for edit in mistake.edits:
         found = verdict(track, wrong_cells(track, task, edit), task)
-        assert found.status.is_wrong, edit
+        assert found.status in ("failed", "crashed"), edit
         assert found.fault.advice == mistake.says, edit

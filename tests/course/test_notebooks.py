@@ -39,12 +39,15 @@ def test_each_task_cell_is_its_starter_and_reports_not_started(track):
 
 @every_track
 def test_no_notebook_holds_an_answer(track):
+    given = {line.strip() for task in track.tasks for line in task.starter.splitlines()}
     for task in track.required:
-        given = "\n".join(other.starter for other in track.tasks)
-        own = {line.strip() for line in task.answer.splitlines() if line.strip() not in given}
-        telling = [line for line in own if len(line) > 30]
+        own = {line.strip() for line in task.answer.splitlines()}
+        own -= {line.strip() for line in task.starter.splitlines()}
         text = (NOTEBOOKS / f"{task.notebook}.ipynb").read_text("utf-8")
-        assert [line for line in telling if json.dumps(line)[1:-1] in text] == []
+        shown = {line for line in own if json.dumps(line)[1:-1] in text}
+        # A short line can stand in an example, but never all that the learner has to write.
+        assert own - shown, task.title
+        assert [line for line in shown - given if len(line) > 30] == []
 
 
 def test_links_and_pictures_exist():

@@ -1,0 +1,21 @@
+import pytest
+
+from sandlab.support import files
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["", "é", "a = '€ “é”'\nb\n", "# <meta charset='koi8-r'> é"])
+def test_text_reads_the_same_however_it_was_saved(encoding, text):
+    data = text.replace("\n", "\r\n").encode(encoding) if text else b""
+    assert files.decode(data) == files.python_text(data) == text
+
+
+@pytest.mark.parametrize("first", ["", "#!/usr/bin/env python\n"])
+def test_source_may_name_its_encoding(first):
+    text = f"{first}# -*- coding: koi8-r -*-\nя = 1\n"
+    assert files.python_text(text.encode("koi8-r")) == text
+
+
+def test_an_unknown_encoding_or_a_stray_byte_does_not_spoil_the_rest():
+    assert files.python_text("# coding: none\né".encode()) == "# coding: none\né"
+    assert files.decode(b"x = 1  # \x81\xe9\n").startswith("x = 1  # ")
