@@ -26,7 +26,7 @@ class Game:
         self.board.cells[:] = Board(self.board.size).cells
         self.turn = BLACK
         self.captures = {BLACK: 0, WHITE: 0}  # by who took them
-        self.history = [tuple(self.board.cells)]
+        self.history = [list(self.board.cells)]
         self.steps: list[Step] = []
 
     def play(self, row: int, col: int) -> None:
@@ -45,7 +45,7 @@ class Game:
         after.place(index, self.turn)
         if not after.liberties(index):
             raise IllegalMove(f"{name} would be suicide: its group would have no liberty.")
-        if tuple(after.cells) in self.history:
+        if after.cells in self.history:
             raise IllegalMove(
                 f"{name} would repeat an earlier position (ko). Play elsewhere first."
             )
@@ -67,7 +67,7 @@ class Game:
             self.captures[step.color] += captured
             self.captures[self.turn] += lost
         self.turn = step.next_turn or self.turn
-        self.history.append(tuple(self.board.cells))
+        self.history.append(list(self.board.cells))
         self.steps.append(step)
 
     def undo(self) -> None:

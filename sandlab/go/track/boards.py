@@ -23,7 +23,7 @@ class NewBoard(Case):
 
     def run(self, program: Program) -> Hashable:
         board = program["Board"](self.size)
-        program["Board"](self.size + 1)  # A second board must leave the first alone.
+        program["Board"](self.size % 3 + 4)  # A second board must leave the first alone.
         return read(board, self.size)
 
     def draw(self, results: list[Any]) -> list[Tiles | str]:
