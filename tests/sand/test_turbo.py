@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sandlab import FastSimulator, Particle, ParticleFlavor, ParticleSimulator, Sandbox, outcomes
 from sandlab.odds import sampling
 from sandlab.sand.outcomes import futures
-from sandlab.sand.turbo import tables
+from sandlab.sand.turbo import bytecode, tables
 from tests.programs import CONFORMANCE, LEARNER, learner, load, without
 from tests.sand.test_sandbox import click, key
 
@@ -137,6 +137,14 @@ def test_tables_that_grow_too_large_fall_back_in_mid_tick(monkeypatch):
     with pytest.warns(UserWarning, match="different cases"):
         quick.tick()
     assert str(quick) == "...\nsnf\n"
+
+
+def test_it_falls_back_on_a_python_whose_bytecode_it_does_not_know(monkeypatch):
+    monkeypatch.setattr(bytecode, "PYTHON", "3.15")
+    with pytest.warns(UserWarning, match="bytecode of Python 3.15"):
+        quick = FastSimulator(ParticleSimulator.from_board_string("s\n."))
+    quick.tick()
+    assert str(quick) == ".\ns\n"
 
 
 @given(st.lists(st.text("sbn.f", min_size=4, max_size=4), min_size=1, max_size=5))

@@ -1,4 +1,4 @@
-"""Running the compiled loop, and teaching it each case that it has not met."""
+"""The engine: runs the compiled loop, and adds each new case to its tables."""
 
 from enum import Enum
 from functools import cache, partial
@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sandlab.odds.lazy_numbers import UnseenDice
 from sandlab.odds.seeding import seeded
 from sandlab.sand import adapter
 from sandlab.sand.turbo import layout
 from sandlab.sand.turbo.grid import Grid
 from sandlab.sand.turbo.layout import FLAVOR_BITS, FLAVOR_MASK
-from sandlab.sand.turbo.probe import Survey, make, require_plain, state_of
-from sandlab.sand.turbo.purity import Reach, Unfaithful
+from sandlab.sand.turbo.probe import TickProbe, make, require_plain, state_of
+from sandlab.sand.turbo.purity import PurityAnalysis, Unfaithful
 from sandlab.sand.turbo.tables import States, Tables
-from sandlab.sand.turbo.tracer import Watcher
+from sandlab.sand.turbo.tracer import Tracer
 from sandlab.support.pictures import is_color
+
+SIDE_EFFECT = "a rule changes something besides its particles, such as a counter"
 
 
 @cache
@@ -37,27 +38,25 @@ class Engine:
         if not isinstance(first.flavor, Enum):
             raise Unfaithful("its flavors are not an enum")
         flavors = list(adapter.flavors_by_name(simulator).values())
-        self._rules = Reach(cls, ["action"])
-        self._looks_and_ages = Reach(cls, ["color", "decrement_lifespan"])
-        if self._looks_and_ages.rolls_dice:
+        self._rules = PurityAnalysis(cls, ["action"])
+        self._color_and_ageing = PurityAnalysis(cls, ["color", "decrement_lifespan"])
+        if self._color_and_ageing.rolls_dice:
             raise Unfaithful("a particle rolls dice when it is made, colored or aged")
-        self._reaches = [self._rules, self._looks_and_ages]
+        self._analyses = [self._rules, self._color_and_ageing]
         with seeded(0):
-            self.survey = survey = Survey(simulator, cls, flavors)
+            self.probe = probe = TickProbe(simulator, cls, flavors)
         self._require_no_side_effects()
 
-        self.states = States(flavors, survey.wall or state_of(first))
-        margin = max([1, *(abs(step) for offset in survey.offsets.values() for step in offset)])
+        self.states = States(flavors, probe.wall or state_of(first))
+        margin = max([1, *(abs(step) for offset in probe.offsets.values() for step in offset)])
         self.grid = Grid(simulator.particles, cls, self.states, margin)
         if (self.grid.width, self.grid.height) != (simulator.width, simulator.height):
             raise Unfaithful("its grid is not `width` by `height`")
-        self._watcher = Watcher(
-            survey, self.states, self.grid.stride, "IS_OP" in self._rules.operations
-        )
-        self._offsets = np.array(self._watcher.offsets)
+        self._tracer = Tracer(probe, self.states, self.grid.stride, self._rules.uses_is)
+        self._offsets = np.array(self._tracer.offsets)
         self._spare = np.zeros(len(self._offsets), dtype=np.int32)
         self._tables = Tables(len(self.states.flavors))
-        for number in [self.states.wall_flavor, *map(flavors.index, survey.skipped)]:
+        for number in [self.states.wall_flavor, *map(flavors.index, probe.skipped)]:
             self._tables.words[number] = layout.SKIP
         self._aged = np.zeros(layout.MOST_STATES, dtype=np.int32)
         self._colors = np.zeros(2, dtype=np.uint32)
@@ -67,15 +66,13 @@ class Engine:
 
     def is_out_of_date(self) -> bool:
         """Has a method, or something that it reads, been changed since it was learned?"""
-        return any(r.has_changed() for r in [*self._reaches, self.survey.reach])
+        return any(r.has_changed() for r in [*self._analyses, self.probe.analysis])
 
     def _require_no_side_effects(self) -> None:
-        for reach in self._reaches:
-            if reach.has_changed():
-                reach.undo_changes()
-                raise Unfaithful(
-                    "a rule changes something besides its particles, such as a counter"
-                )
+        for analysis in self._analyses:
+            if analysis.has_changed():
+                analysis.undo_changes()
+                raise Unfaithful(SIDE_EFFECT)
 
     def tick(self, key: int) -> None:
         kernel = load_kernel()
@@ -108,21 +105,19 @@ class Engine:
     def _learn_rule(self, here: int, roll: Any) -> None:
         cells = self.grid.cells[here + self._offsets].tolist()
         try:
-            steps, writes = self._watcher.watch(cells, roll)
-        except UnseenDice as reason:
-            raise Unfaithful(str(reason)) from None
+            decisions, writes = self._tracer.trace(cells, roll)
         finally:
             self._require_no_side_effects()
-        self._tables.add(cells[0] & FLAVOR_MASK, steps, writes)
+        self._tables.add(cells[0] & FLAVOR_MASK, decisions, writes)
 
     def _learn_ageing(self, cell: int) -> int:
         particle = make(self._class, self.states[cell])
-        if self.survey.ages:
+        if self.probe.ages:
             particle.decrement_lifespan()
         try:
             require_plain(particle, self._class)
             older = self._aged[cell >> FLAVOR_BITS] = self.states.cell(state_of(particle))
-            if self._looks_and_ages.has_changed():
+            if self._color_and_ageing.has_changed():
                 raise Unfaithful("ageing changes something besides the particle, such as a counter")
         except Unfaithful:
             # This cell has had its whole turn, so plain Python goes on from the next.

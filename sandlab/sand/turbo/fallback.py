@@ -1,9 +1,8 @@
-"""Ticking a simulator with the engine when that is faithful, and in plain Python when not."""
+"""The switch between the compiled engine, while it is faithful, and plain Python."""
 
 import hashlib
 import random
 import secrets
-from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -23,9 +22,7 @@ class Turbo:
         self.engine: Engine | None = None
         seed = secrets.randbits(64) if seed is None else seed
         self._key = int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:7])
-        self._plain_dice = random.Random(
-            self._key
-        )  # In plain Python too, one seed gives one world.
+        self._plain_dice = random.Random(self._key)  # One seed gives one world in plain Python too.
         self._start()
 
     def _start(self) -> None:
@@ -69,14 +66,9 @@ class Turbo:
             engine.tick(self._key)
         except Unfaithful as reason:
             self._fall_back(reason)
-        else:
-            return
-        grid = engine.grid
-        x, y = divmod(engine.next_turn - grid.first, grid.stride)
-        cells = product(range(grid.width), range(grid.height))
-        with rolling_with(self._plain_dice):
-            for cell in islice(cells, x * grid.height + y, None):
-                engine.survey.turn(self.simulator, *cell)
+            with rolling_with(self._plain_dice):
+                for x, y in engine.grid.cells_from(engine.next_turn):
+                    engine.probe.turn(self.simulator, x, y)
 
     def pixels(self) -> NDArray[np.uint32] | None:
         """None when it runs as plain Python."""

@@ -85,25 +85,20 @@ class FastSimulator:
         return self.draw()
 
     def __str__(self) -> str:
-        engine, letters = self._engine_and_letters()
-        if engine is None:
+        if (engine := self.turbo.collected_engine()) is None:
             return adapter.board_text(self.turbo.simulator)
-        rows = letters[engine.grid.inside() & FLAVOR_MASK].T[::-1]
+        rows = self._letters(engine)[engine.grid.inside() & FLAVOR_MASK].T[::-1]
         return "".join("".join(row.tolist()) + "\n" for row in rows)
 
     def flat(self) -> str:
         """The cells as Turbo keeps them: one column after another, with `#` for the walls."""
-        engine, letters = self._engine_and_letters()
-        if engine is None:
+        if (engine := self.turbo.collected_engine()) is None:
             raise ValueError(self.turbo.reason)
-        letters[engine.states.wall_flavor] = "#"
-        return "".join(letters[engine.grid.cells & FLAVOR_MASK].tolist())
+        return "".join(self._letters(engine)[engine.grid.cells & FLAVOR_MASK].tolist())
 
-    def _engine_and_letters(self) -> tuple[Any, Any]:
+    def _letters(self, engine: Any) -> Any:
         letters = adapter.letters_by_name(self.turbo.simulator)
-        engine = self.turbo.collected_engine()
-        flavors = engine.states.flavors if engine else []
-        return engine, np.array([letters.get(flavor.name, "?") for flavor in flavors])
+        return np.array([*(letters.get(one.name, "?") for one in engine.states.flavors[:-1]), "#"])
 
     def __repr__(self) -> str:
         return f"<FastSimulator {self.width} x {self.height}>"

@@ -1,4 +1,4 @@
-"""Turbo's cells, in the Go board's layout: one flat array, with walls for the edges."""
+"""The grid of cells as one flat array of numbers, with walls for the edges."""
 
 import copy
 import gc
@@ -33,20 +33,22 @@ class Grid(Sequence[Any]):
     def place(self, x: int, y: int) -> int:
         return self.first + x * self.stride + y
 
+    def cells_from(self, place: int) -> Iterator[tuple[int, int]]:
+        places = (divmod(at - self.first, self.stride) for at in range(place, self.end))
+        return ((x, y) for x, y in places if y < self.height)
+
     def inside(self) -> NDArray[np.int32]:
         """The cells without the walls, as [x][y]."""
         strips = self.cells[self.first : self.first + self.width * self.stride]
         return strips.reshape(self.width, self.stride)[:, : self.height]
 
     def _encoded(self, particles: list[Any]) -> list[int]:
-        # Asking each particle for its __dict__ would make Python build one, and keep it.
-        holds_two_values = set(map(len, map(gc.get_referents, particles))) == {3}
-        if not holds_two_values or set(map(type, particles)) != {self.cls}:
+        if set(map(type, particles)) != {self.cls} or not _hold_two_values(particles):
             for particle in particles:
                 require_plain(particle, self.cls)
         known = self.states.cells
         try:
-            return [known[particle.flavor, particle.lifespan] for particle in particles]
+            return [known[id(particle.flavor), particle.lifespan] for particle in particles]
         except (KeyError, TypeError):
             return [self.states.cell(state_of(particle)) for particle in particles]
 
@@ -59,10 +61,8 @@ class Grid(Sequence[Any]):
             self.lent.clear()
 
     def as_lists(self) -> list[list[Any]]:
-        cls, states = self.cls, self.states
-        columns = [
-            [make(cls, states[cell]) for cell in column.tolist()] for column in self.inside()
-        ]
+        cls, states, cells = self.cls, self.states, self.inside()
+        columns = [[make(cls, states[cell]) for cell in column.tolist()] for column in cells]
         for index, particle in self.lent.items():
             x, y = divmod(index - self.first, self.stride)
             columns[x][y] = particle
@@ -107,6 +107,11 @@ class Column(Sequence[Any]):
         at = self._indexes[y]
         pairs = zip(at, particle, strict=True) if isinstance(at, range) else [(at, particle)]
         self._grid.lent.update(pairs)
+
+
+def _hold_two_values(particles: list[Any]) -> bool:
+    # The third is the class. `vars` would make each particle keep a dict: ten times the memory.
+    return set(map(len, map(gc.get_referents, particles))) == {3}
 
 
 def _require_distinct(columns: Any, count: int) -> None:

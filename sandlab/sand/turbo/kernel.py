@@ -5,22 +5,13 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from sandlab.sand.turbo.layout import (
-    DICE,
-    DIGIT_MASK,
-    FLAVOR,
-    FLAVOR_BITS,
-    FLAVOR_MASK,
-    KIND_BITS,
-    KIND_MASK,
-    NOTHING,
-    ROLL_BITS,
-    SKIP,
-    UNKNOWN,
-    WRITE,
-)
+from sandlab.sand.turbo import layout
+from sandlab.sand.turbo.layout import DICE, FLAVOR, FLAVOR_MASK, KIND_BITS, KIND_MASK, NOTHING
 
 FINISHED, NEEDS_RULE, NEEDS_AGEING = range(3)
+
+# The one private option of Numba's in use. The loop allocates nothing, so it counts no references.
+PRIVATE: dict[str, Any] = {"_nrt": False}
 
 # Unsigned indexes spare Numba its test for negative ones.
 u64 = np.uint64
@@ -32,7 +23,7 @@ def roll(key: int, salt: int) -> Any:
     z = (u64(key) + (u64(salt) << u64(54))) * u64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> u64(30))) * u64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> u64(27))) * u64(0x94D049BB133111EB)
-    return np.int64(z >> u64(64 - ROLL_BITS))
+    return np.int64(z >> u64(64 - layout.ROLL_BITS))
 
 
 @njit(inline="always")
@@ -65,11 +56,7 @@ def _write(cells: Any, table: Any, spare: Any, node: Any, here: int) -> None:
         cells[u64(here + table[node + u64(4 * n + 1)])] = spare[u64(n)]
 
 
-@njit(  # type: ignore[call-overload]
-    "UniTuple(i8, 2)(i4[::1], i4[::1], i4[::1], i4[::1], i8, i8, i8, i8)",
-    _nrt=False,  # It allocates nothing, so it needs no reference counts.
-    cache=True,
-)
+@njit("UniTuple(i8, 2)(i4[::1], i4[::1], i4[::1], i4[::1], i8, i8, i8, i8)", cache=True, **PRIVATE)
 def sweep(
     cells: Any, table: Any, aged: Any, spare: Any, here: int, end: int, key: int, idle: int
 ) -> tuple[int, int]:
@@ -87,10 +74,10 @@ def sweep(
             link = _look(cells, table, link, here)
         if link & KIND_MASK == DICE:
             link = _look(cells, table, _throw(table, link, roll(key + here, 0)), here)
-        while link > SKIP:
+        while link > layout.SKIP:
             node = u64(link >> KIND_BITS)
             kind = link & KIND_MASK
-            if kind == WRITE:
+            if kind == layout.WRITE:
                 _write(cells, table, spare, node, here)
                 cell, link = cells[u64(here)], NOTHING
             elif kind == FLAVOR:
@@ -99,12 +86,12 @@ def sweep(
                 link = _throw(table, link, roll(key + here, table[node]))
             else:
                 digit = cells[u64(here + table[node])] >> table[node + u64(1)]
-                link = table[node + u64(2 + (digit & DIGIT_MASK))]
+                link = table[node + u64(2 + (digit & layout.DIGIT_MASK))]
         if link == NOTHING:
-            older = aged[u64(cell >> FLAVOR_BITS)]
-            if older == UNKNOWN:
+            older = aged[u64(cell >> layout.FLAVOR_BITS)]
+            if older == layout.UNKNOWN:
                 return NEEDS_AGEING, here
             cells[u64(here)] = older
-        elif link == UNKNOWN:
+        elif link == layout.UNKNOWN:
             return NEEDS_RULE, here
         here += 1

@@ -1,4 +1,4 @@
-"""Finding out, on small trial grids, what a simulator's `get_neighbors` and `tick` do."""
+"""A probe: runs a simulator's `get_neighbors` and `tick` on small grids, to see what they do."""
 
 import copy
 import random
@@ -10,15 +10,16 @@ from itertools import product
 from typing import Any
 
 from sandlab.extras.additions import Diagonal, with_diagonals
-from sandlab.sand.turbo.purity import Reach, Unfaithful
+from sandlab.sand.turbo.purity import PurityAnalysis, Unfaithful
 from sandlab.support.objects import attributes
 
 State = tuple[Any, int]  # a flavor and a lifespan
 Offset = tuple[int, int]
 
 FARTHEST = 3  # how far away a neighbor may be
-TRIAL_SIZES = [(8, 7), (1, 1), (2, 5), (5, 1)]
-TRIAL_LIFESPANS = [-1, 0, 1, 2, 50]
+SIDE = 2 * FARTHEST + 1
+PROBE_SIZES = [(8, 7), (1, 1), (2, 5), (5, 1)]
+PROBE_LIFESPANS = [-1, 0, 1, 2, 50]
 OTHER_TICK = "its `tick` is not just `action` and `decrement_lifespan`, column by column"
 
 
@@ -39,24 +40,22 @@ def require_plain(particle: Any, cls: type) -> None:
         raise Unfaithful(f"Turbo keeps only a particle's flavor and lifespan, not `{min(extra)}`")
 
 
-def trial_grid(simulator: Any, width: int, height: int, fill: Callable[[], Any]) -> Any:
-    trial = copy.copy(simulator)
-    trial.width, trial.height = width, height
-    trial.particles = [[fill() for _ in range(height)] for _ in range(width)]
-    return trial
+def resized(simulator: Any, width: int, height: int, fill: Callable[[], Any]) -> Any:
+    small = copy.copy(simulator)
+    small.width, small.height = width, height
+    small.particles = [[fill() for _ in range(height)] for _ in range(width)]
+    return small
 
 
-class Survey:
+class TickProbe:
     """Raises Unfaithful if the compiled loop would not do what this simulator's `tick` does."""
 
     def __init__(self, simulator: Any, particle_class: type, flavors: list[Enum]) -> None:
-        self.simulator = simulator
-        self.particle_class = particle_class
-        self.flavors = flavors
-        self.reach = self._read_the_code()
+        self.simulator, self.particle_class, self.flavors = simulator, particle_class, flavors
+        self.analysis = self._read_the_code()
         self.wall: State | None = None
         self.skipped: set[Any] = set()  # flavors that `tick` passes over
-        self.ages = "decrement_lifespan" in self.reach.names
+        self.ages = "decrement_lifespan" in self.analysis.names
         try:
             self.offsets = self._find_offsets()
             self._check_every_cells_neighbors()
@@ -64,73 +63,64 @@ class Survey:
         except Unfaithful:
             raise
         except Exception as error:
-            raise Unfaithful(
-                f"its `tick` failed on a trial grid ({type(error).__name__})"
-            ) from None
+            kind = type(error).__name__
+            raise Unfaithful(f"its `tick` failed on a test grid ({kind})") from None
 
-    def _read_the_code(self) -> Reach:
+    def _read_the_code(self) -> PurityAnalysis:
         simulator = self.simulator
-        for owner, name in [
-            (simulator, "tick"),
-            (simulator, "get_neighbors"),
-            (self.particle_class, "action"),
-        ]:
+        owners = {"tick": simulator, "get_neighbors": simulator, "action": self.particle_class}
+        for name, owner in owners.items():
             if not callable(getattr(owner, name, None)):
                 raise Unfaithful(f"there is no `{name}` method yet")
         known = [*self.particle_class.__mro__, with_diagonals]
-        reach = Reach(type(simulator), ["tick", "get_neighbors"], ignore=known)
+        analysis = PurityAnalysis(type(simulator), ["tick", "get_neighbors"], ignore=known)
         for name, value in attributes(simulator).items():
-            if name in reach.names - {"particles", "width", "height"}:
+            if name in analysis.names - {"particles", "width", "height"}:
                 if callable(value):
                     raise Unfaithful(f"its `{name}` has been replaced")
-                reach.watch(partial(getattr, simulator, name, None))
-                reach.visit(value, name)
-        called = {n for n in reach.names if callable(getattr(self.particle_class, n, None))}
-        if reach.rolls_dice or called - {"action", "decrement_lifespan"}:
+                analysis.watch(partial(getattr, simulator, name, None))
+                analysis.visit(value, name)
+        called = {n for n in analysis.names if callable(getattr(self.particle_class, n, None))}
+        if analysis.rolls_dice or called - {"action", "decrement_lifespan"}:
             raise Unfaithful(OTHER_TICK)
-        if "STORE_ATTR" in reach.operations or "setattr" in reach.names:
+        if analysis.sets_attributes or "setattr" in analysis.names:
             raise Unfaithful("its `tick` keeps something of its own up to date")
-        # A trial grid would never show what happens in column 77.
-        if any(abs(number) > FARTHEST for number in reach.numbers):
+        # A test grid would never show what happens in column 77.
+        if any(abs(number) > FARTHEST for number in analysis.numbers):
             raise Unfaithful("its `tick` or `get_neighbors` may treat some cells specially")
-        return reach
+        return analysis
 
-    def _neighbors(self, trial: Any, x: int, y: int) -> Iterator[tuple[Any, Any]]:
+    def _neighbors(self, small: Any, x: int, y: int) -> Iterator[tuple[Any, Any]]:
         """With the diagonals, which a task 20 world hands out only when asked."""
-        neighbors = trial.get_neighbors(x, y)
+        neighbors = small.get_neighbors(x, y)
         for key in dict.fromkeys([*neighbors, *Diagonal]):
             with suppress(KeyError):
                 yield key, neighbors[key]
 
     def _find_offsets(self) -> dict[Any, Offset]:
-        side = 2 * FARTHEST + 1
-        trial = trial_grid(
-            self.simulator, side, side, partial(self.particle_class, self.flavors[0])
-        )
-        places = _places(trial)
-        found = {
-            key: places.get(id(one)) for key, one in self._neighbors(trial, FARTHEST, FARTHEST)
-        }
+        small = resized(self.simulator, SIDE, SIDE, partial(self.particle_class, self.flavors[0]))
+        places = _places(small)
+        neighbors = self._neighbors(small, FARTHEST, FARTHEST)
+        found = {key: places.get(id(one)) for key, one in neighbors}
         if None in found.values():
             raise Unfaithful("`get_neighbors` does not hand out the grid's own nearby particles")
         return {key: (at[0] - FARTHEST, at[1] - FARTHEST) for key, at in found.items() if at}
 
     def _mixed(self, cls: type, seed: int) -> Iterator[Any]:
-        for size in TRIAL_SIZES:
-            dice = random.Random(seed)
-            states = list(product(self.flavors, TRIAL_LIFESPANS))
-            states = dice.sample(states, len(states)) * (size[0] * size[1])
-            yield trial_grid(self.simulator, *size, lambda left=states: make(cls, left.pop()))  # type: ignore[misc]
+        for size in PROBE_SIZES:
+            states = list(product(self.flavors, PROBE_LIFESPANS))
+            states = random.Random(seed).sample(states, len(states)) * (size[0] * size[1])
+            yield resized(self.simulator, *size, lambda left=states: make(cls, left.pop()))  # type: ignore[misc]
 
     def _check_every_cells_neighbors(self) -> None:
-        for trial in self._mixed(self.particle_class, 0):
-            places = _places(trial)
+        for small in self._mixed(self.particle_class, 0):
+            places = _places(small)
             for x, y in places.values():
-                neighbors = dict(self._neighbors(trial, x, y))
+                neighbors = dict(self._neighbors(small, x, y))
                 if list(neighbors) != list(self.offsets):
                     raise Unfaithful("its cells do not all have the same neighbors")
                 for key, (dx, dy) in self.offsets.items():
-                    inside = 0 <= x + dx < trial.width and 0 <= y + dy < trial.height
+                    inside = 0 <= x + dx < small.width and 0 <= y + dy < small.height
                     if places.get(id(neighbors[key])) != ((x + dx, y + dy) if inside else None):
                         raise Unfaithful("its neighbors wrap around, or differ from cell to cell")
                     if not inside:
@@ -151,7 +141,7 @@ class Survey:
         """Spies stand in for the rules. They note each call, and stir the grid."""
         calls: list[Any] = []
         places: dict[int, Offset] = {}
-        ageless = {state for state in product(self.flavors, TRIAL_LIFESPANS) if self._stays(state)}
+        ageless = {state for state in product(self.flavors, PROBE_LIFESPANS) if self._stays(state)}
 
         def action(spy: Any, neighbors: Any) -> None:
             around = [places.get(id(one)) for one in neighbors.values()]
@@ -168,15 +158,15 @@ class Survey:
         methods = {"action": action, "decrement_lifespan": decrement_lifespan}
         spy = type("Spy", (self.particle_class,), methods)
 
-        def record(trial: Any, tick: Callable[[], Any]) -> Any:
+        def record(small: Any, tick: Callable[[], Any]) -> Any:
             calls.clear()
             places.clear()
-            places.update(_places(trial))
+            places.update(_places(small))
             tick()
-            return calls[:], [[state_of(one) for one in column] for column in trial.particles]
+            return calls[:], [[state_of(one) for one in column] for column in small.particles]
 
         for flavor in self.flavors:
-            alone = trial_grid(self.simulator, 1, 1, partial(make, spy, (flavor, 2)))
+            alone = resized(self.simulator, 1, 1, partial(make, spy, (flavor, 2)))
             if not record(alone, alone.tick)[0]:
                 self.skipped.add(flavor)
         if len(self.skipped) == len(self.flavors):
@@ -198,6 +188,6 @@ class Survey:
         return False
 
 
-def _places(trial: Any) -> dict[int, Offset]:
-    columns = enumerate(trial.particles)
+def _places(small: Any) -> dict[int, Offset]:
+    columns = enumerate(small.particles)
     return {id(one): (x, y) for x, column in columns for y, one in enumerate(column)}

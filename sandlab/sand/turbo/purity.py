@@ -1,4 +1,4 @@
-"""Everything that some functions can call or read.
+"""A purity analysis: finds everything that some functions can call or read.
 
 A table can stand for a rule only if the rule depends on nothing but its particles and its dice.
 So follow every name in its bytecode. Refuse what brings in anything else, such as the clock, and
@@ -6,18 +6,17 @@ keep a copy of what could change, such as a list.
 """
 
 import builtins
-import dis
 import random
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
-from types import CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 from sandlab.odds.patching import is_real_die
+from sandlab.sand.turbo import bytecode
 from sandlab.support.objects import SIMPLE, attributes, is_library
 
 PURE_MODULES = {"math", "operator", "_operator", "itertools", "functools", "_functools", "enum"}
@@ -34,12 +33,13 @@ class Unfaithful(Exception):
     """Tables would not behave like this code. The message completes "because ..."."""
 
 
-class Reach:
+class PurityAnalysis:
     def __init__(self, cls: type, methods: Iterable[str], ignore: Iterable[Any] = ()) -> None:
+        if bytecode.PYTHON not in bytecode.KNOWN_PYTHONS:
+            raise Unfaithful(f"Turbo cannot read the bytecode of Python {bytecode.PYTHON}")
         self.names = set(methods)  # every attribute name that the code mentions
         self.numbers: set[float] = set()
-        self.operations: set[str] = set()
-        self.rolls_dice = False
+        self.rolls_dice = self.uses_is = self.sets_attributes = False
         self._seen: dict[int, Any] = {id(one): one for one in ignore}
         self._owners: list[Callable[[], Any]] = []
         self._copies: list[tuple[Any, Any]] = []
@@ -78,7 +78,7 @@ class Reach:
         return any(read() != before for read, before in self._readings)
 
     def undo_changes(self) -> None:
-        """Take back what one trial run did to the lists, dicts and classes."""
+        """Take back what one traced run did to the lists, dicts and classes."""
         for live, copy in self._copies:
             if isinstance(live, list):
                 live[:] = copy
@@ -129,10 +129,8 @@ class Reach:
         if value is random:
             self.rolls_dice = True
             return []
-        if isinstance(value, ModuleType):
-            home = value.__name__
-        else:
-            home = (value if callable(value) else type(value)).__module__ or ""
+        made_by = value if callable(value) else type(value)
+        home = value.__name__ if isinstance(value, ModuleType) else made_by.__module__ or ""
         is_builtin = value is getattr(builtins, getattr(value, "__name__", ""), None)
         if home in PURE_MODULES and (callable(value) or isinstance(value, ModuleType)):
             return []
@@ -156,14 +154,19 @@ class Reach:
         return [] if isinstance(value, ModuleType) else [type(value)]
 
     def _function(self, function: FunctionType) -> Iterator[Any]:
-        for code in _with_nested(function.__code__):
-            self.names.update(code.co_names)
-            self.numbers.update(c for c in _constants(code.co_consts) if type(c) in (int, float))
-            for before, step in pairwise(dis.get_instructions(code)):
-                # From Python 3.14, a call of `any` or `all` begins with an `is` of its own.
-                if (before.opname, step.opname) != ("LOAD_COMMON_CONSTANT", "IS_OP"):
-                    self.operations.add(step.opname)
-                    self._instruction(function, before, step)
+        usage = bytecode.usage_of(function.__code__)
+        self.names |= usage.names
+        self.numbers |= usage.numbers
+        self.uses_is |= usage.uses_is
+        self.sets_attributes |= usage.sets_attributes
+        if usage.globals_changed:
+            raise Unfaithful(f"it changes the global variable `{usage.globals_changed[0]}`")
+        if usage.uses_is_on_a_number:
+            raise Unfaithful("it compares numbers with `is`")
+        for name in usage.imports:
+            self._visit(sys.modules.get(name, sys), name)
+        for name in usage.globals_read:
+            self._global(function.__globals__, name)
         if self.names & {"Random", "SystemRandom"}:
             raise Unfaithful("it rolls dice of its own, which Turbo cannot see")
         if self.names & {"__dict__", "__class__"}:
@@ -171,35 +174,20 @@ class Reach:
         yield from (function.__defaults__, function.__kwdefaults__)
         self._owners.append(partial(vars, function))
         self._copies.append((vars(function), vars(function).copy()))
-        for name, cell in zip(
-            function.__code__.co_freevars, function.__closure__ or (), strict=True
-        ):
+        cells = function.__closure__ or ()
+        for name, cell in zip(function.__code__.co_freevars, cells, strict=True):
             self.watch(partial(getattr, cell, "cell_contents"))
             self._visit(cell.cell_contents, name)
 
-    def _instruction(self, function: FunctionType, before: Any, step: dis.Instruction) -> None:
-        name = step.argval
-        if step.opname == "LOAD_SMALL_INT":
-            self.numbers.add(name)
-        elif step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL"):
-            raise Unfaithful(f"it changes the global variable `{name}`")
-        elif step.opname == "IS_OP" and type(before.argval) in (int, float):
-            raise Unfaithful("it compares numbers with `is`")
-        elif step.opname == "IMPORT_NAME":
-            self._visit(sys.modules.get(name, sys), name)
-        elif step.opname == "LOAD_GLOBAL":
-            self._globals[id(function.__globals__), name] = (
-                function.__globals__,
-                name,
-                function.__globals__.get(name),
-            )
-            value = function.__globals__.get(name, getattr(builtins, name, None))
-            if any(value is base for base in self._family):
-                self._unused_inits.clear()
-            if is_real_die(value):
-                self.rolls_dice = True
-            else:
-                self._visit(value, name)
+    def _global(self, space: dict[str, Any], name: str) -> None:
+        self._globals[id(space), name] = space, name, space.get(name)
+        value = space.get(name, getattr(builtins, name, None))
+        if any(value is base for base in self._family):
+            self._unused_inits.clear()
+        if is_real_die(value):
+            self.rolls_dice = True
+        else:
+            self._visit(value, name)
 
 
 def _is_library_module(name: str) -> bool:
@@ -210,18 +198,3 @@ def _is_library_module(name: str) -> bool:
 def _own_methods(enum: type) -> dict[str, Any]:
     members = vars(enum).items()
     return {k: v for k, v in members if isinstance(v, FunctionType | property) and k[0] != "_"}
-
-
-def _with_nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _with_nested(constant)
-
-
-def _constants(values: Iterable[Any]) -> Iterator[Any]:
-    for value in values:
-        if isinstance(value, slice):
-            yield from (value.start, value.stop, value.step)
-        else:
-            yield from _constants(value) if isinstance(value, tuple | frozenset) else [value]

@@ -26,7 +26,7 @@ class States:
         self.wall_flavor = len(flavors)
         self.all: list[State] = [wall, wall]  # No cell is 0, which means UNKNOWN.
         self.wall = 1 << layout.FLAVOR_BITS | self.wall_flavor
-        self.cells: dict[State, int] = {}
+        self.cells: dict[tuple[int, int], int] = {}  # by the flavor's id, as enums hash slowly
 
     def cell(self, state: State) -> int:
         flavor, lifespan = state
@@ -34,18 +34,18 @@ class States:
             raise Unfaithful("a particle has something for its flavor that is not a known flavor")
         if type(lifespan) is not int:
             raise Unfaithful("a particle's lifespan is not a whole number")
-        if state not in self.cells:
+        if (key := (id(flavor), lifespan)) not in self.cells:
             if len(self.all) == layout.MOST_STATES:
                 raise Unfaithful(f"its particles have over {layout.MOST_STATES - 2:,} lifespans")
-            self.cells[state] = len(self.all) << layout.FLAVOR_BITS | self.flavors.index(flavor)
+            self.cells[key] = len(self.all) << layout.FLAVOR_BITS | self.flavors.index(flavor)
             self.all.append(state)
-        return self.cells[state]
+        return self.cells[key]
 
     def __getitem__(self, cell: int) -> State:
         return self.all[cell >> layout.FLAVOR_BITS]
 
 
-class Step(NamedTuple):
+class Decision(NamedTuple):
     """One thing that a rule asked, and all the answers that would have sent it the same way."""
 
     question: tuple[int, ...]  # the node's kind, and its first numbers
@@ -70,18 +70,18 @@ class Tables:
         self._nodes: dict[int, _Node] = {}
         self._answers: dict[tuple[Write, ...], int] = {(): layout.NOTHING}
 
-    def add(self, flavor: int, steps: Sequence[Step], writes: tuple[Write, ...]) -> None:
+    def add(self, flavor: int, decisions: Sequence[Decision], writes: tuple[Write, ...]) -> None:
         """Add one way through the rule."""
         self._cases += 1
         if self._cases > MOST_CASES:
             raise Unfaithful(f"its rules have more than {MOST_CASES:,} different cases")
         parent, answers, link = None, None, int(self.words[flavor])
-        for step in steps:
+        for decision in decisions:
             if link == UNKNOWN:
-                link = self._new_node(step.question)
+                link = self._new_node(decision.question)
                 self._link(flavor, parent, answers, link)
-            parent, answers = self._nodes.get(link), step.answers
-            if parent is None or parent.question != step.question:
+            parent, answers = self._nodes.get(link), decision.answers
+            if parent is None or parent.question != decision.question:
                 raise Unfaithful("a rule does not always do the same in the same situation")
             link = parent.links.get(answers, UNKNOWN)
         if writes not in self._answers:

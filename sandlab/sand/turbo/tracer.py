@@ -1,30 +1,29 @@
-"""Running a rule once on watched particles, to see what it asks and what it changes."""
+"""A tracer: runs a rule once on lazy particles, and records what it asks and changes."""
 
 from collections.abc import Callable
 from typing import Any
 
-from sandlab.odds.lazy_numbers import Lazy, settled
+from sandlab.odds.lazy_numbers import Lazy, UnseenDice, settled
 from sandlab.odds.patching import DicePatch
 from sandlab.sand.turbo import layout
 from sandlab.sand.turbo.layout import DICE, FLAVOR, FLAVOR_BITS, FLAVOR_MASK, ROLL_END, STATE
-from sandlab.sand.turbo.probe import FARTHEST, Survey, make, require_plain, trial_grid
+from sandlab.sand.turbo.probe import FARTHEST, SIDE, TickProbe, make, require_plain, resized
 from sandlab.sand.turbo.purity import Unfaithful
-from sandlab.sand.turbo.tables import States, Step, Write
+from sandlab.sand.turbo.tables import Decision, States, Write
 
 # Questions in a row share one roll, until its range is too narrow to divide finely.
 NARROWEST = 1 << 20
-MOST_STEPS = 200
+MOST_DECISIONS = 200
+
+Roll = Callable[[int], int]
 
 
-class Slot:
+class TracedPlace:
     """One cell near the particle whose turn it is, and what the rule knows of it so far."""
 
-    def __init__(self, watcher: "Watcher", offset: int, particle: Any) -> None:
-        self.watcher = watcher
-        self.offset = offset
-        self.particle = particle
-        self.flavor = LazyFlavor(self)
-        self.lifespan = LazyLifespan(self)
+    def __init__(self, tracer: "Tracer", offset: int, particle: Any) -> None:
+        self.tracer, self.offset, self.particle = tracer, offset, particle
+        self.flavor, self.lifespan = LazyFlavor(self), LazyLifespan(self)
         self.cell = 0
         self.could_be: frozenset[int] = frozenset()
         self.lifespan_is_known = False
@@ -34,31 +33,31 @@ class Slot:
         left = self.could_be & flavors if yes else self.could_be - flavors
         if left != self.could_be:
             self.could_be = left
-            self.watcher.note(Step((FLAVOR, self.offset), left))
+            self.tracer.note(Decision((FLAVOR, self.offset), left))
         return yes
 
 
-class LazyFlavor(Lazy):
+class _LazyAttribute(Lazy):
+    def __init__(self, place: TracedPlace) -> None:
+        self.place = place
+
+
+class LazyFlavor(_LazyAttribute):
     """`== EMPTY` splits the flavors in two, so all the others share one branch."""
-
-    __slots__ = ("slot",)
-
-    def __init__(self, slot: Slot) -> None:
-        self.slot = slot
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
         return type(self.value())
 
     def value(self) -> Any:
-        watcher = self.slot.watcher
-        flavor = watcher.states[self.slot.cell][0]
-        self.slot.is_one_of(watcher.numbers_of[id(flavor)])
+        tracer = self.place.tracer
+        flavor = tracer.states[self.place.cell][0]
+        self.place.is_one_of(tracer.numbers_of[id(flavor)])
         return flavor
 
     def __eq__(self, other: object) -> Any:
-        numbers = self.slot.watcher.numbers_of.get(id(other))
-        return self.slot.is_one_of(numbers) if numbers else self.value() == settled(other)
+        numbers = self.place.tracer.numbers_of.get(id(other))
+        return self.place.is_one_of(numbers) if numbers else self.value() == settled(other)
 
     def __ne__(self, other: object) -> Any:
         return not self == other
@@ -67,24 +66,20 @@ class LazyFlavor(Lazy):
         return hash(self.value())
 
 
-class LazyLifespan(Lazy):
+class LazyLifespan(_LazyAttribute):
     """Merely handing a lifespan on asks nothing, so all ages share one branch."""
 
-    __slots__ = ("slot",)
     __class__ = int  # type: ignore[assignment]
 
-    def __init__(self, slot: Slot) -> None:
-        self.slot = slot
-
     def value(self) -> int:
-        slot = self.slot
-        if not slot.lifespan_is_known:
-            slot.lifespan_is_known = True
+        place = self.place
+        if not place.lifespan_is_known:
+            place.lifespan_is_known = True
             for shift in (FLAVOR_BITS + layout.DIGIT_BITS, FLAVOR_BITS):
-                digit = slot.cell >> shift & layout.DIGIT_MASK
-                slot.watcher.note(Step((STATE, slot.offset, shift), (digit,)))
-            slot.could_be = frozenset([slot.cell & FLAVOR_MASK])
-        return slot.watcher.states[slot.cell][1]
+                digit = place.cell >> shift & layout.DIGIT_MASK
+                place.tracer.note(Decision((STATE, place.offset, shift), (digit,)))
+            place.could_be = frozenset([place.cell & FLAVOR_MASK])
+        return place.tracer.states[place.cell][1]
 
 
 def _settling_flavors(cls: type) -> type:
@@ -97,9 +92,10 @@ def _settling_flavors(cls: type) -> type:
     return type(cls.__name__, (cls,), {"__getattribute__": __getattribute__, "__slots__": ()})
 
 
-class Watcher:
-    def __init__(self, survey: Survey, states: States, stride: int, uses_is: bool) -> None:
+class Tracer:
+    def __init__(self, probe: TickProbe, states: States, stride: int, uses_is: bool) -> None:
         self.states = states
+        self._answers: list[bool] = []
         flavors = states.flavors
         self.numbers_of = {
             id(one): frozenset(n for n, other in enumerate(flavors) if other is one)
@@ -107,91 +103,86 @@ class Watcher:
         }
         self._any_flavor = frozenset(range(len(flavors)))
         self._wall = frozenset([states.wall_flavor])
-        cls = survey.particle_class
+        cls = probe.particle_class
         self.dice = DicePatch(cls)
         self._class = _settling_flavors(cls) if uses_is else cls
-        side = 2 * FARTHEST + 1
-        self._window = trial_grid(
-            survey.simulator, side, side, lambda: make(self._class, states.all[0])
-        )
-        self._slots = [
-            Slot(self, dx * stride + dy, self._window.particles[FARTHEST + dx][FARTHEST + dy])
-            for dx, dy in dict.fromkeys([(0, 0), *survey.offsets.values()])
+        wall = states[states.wall]
+        self._window = resized(probe.simulator, SIDE, SIDE, lambda: make(self._class, wall))
+        self._places = [
+            TracedPlace(
+                self, dx * stride + dy, self._window.particles[FARTHEST + dx][FARTHEST + dy]
+            )
+            for dx, dy in dict.fromkeys([(0, 0), *probe.offsets.values()])
         ]
-        self.offsets = [slot.offset for slot in self._slots]
-        self._steps: list[Step] = []
+        self.offsets = [place.offset for place in self._places]
+        self._decisions: list[Decision] = []
 
-    def note(self, step: Step) -> None:
-        if self._steps and self._steps[-1].question == step.question:
-            self._steps[-1] = step
-        elif len(self._steps) < MOST_STEPS:
-            self._steps.append(step)
+    def note(self, decision: Decision) -> None:
+        if self._decisions and self._decisions[-1].question == decision.question:
+            self._decisions[-1] = decision
+        elif len(self._decisions) < MOST_DECISIONS:
+            self._decisions.append(decision)
         else:
-            raise Unfaithful(f"one turn asks more than {MOST_STEPS} questions")
+            raise Unfaithful(f"one turn asks more than {MOST_DECISIONS} questions")
 
     def _decide(self, part: int, whole: int) -> bool:
-        last = self._steps[-1] if self._steps else None
+        last = self._decisions[-1] if self._decisions else None
         if last and last.question[0] == DICE and last.answers[1] - last.answers[0] >= NARROWEST:
             salt, (low, high) = last.question[1], last.answers
         else:
-            salt = sum(step.question[0] == DICE for step in self._steps)
+            salt = sum(decision.question[0] == DICE for decision in self._decisions)
             low, high = 0, ROLL_END
         cut = low + (high - low) * part // whole
         yes = self._roll(salt) < cut
-        self.note(Step((DICE, salt), (low, cut) if yes else (cut, high)))
+        self.note(Decision((DICE, salt), (low, cut) if yes else (cut, high)))
+        self._answers.append(yes)
         return yes
 
-    def watch(
-        self, cells: list[int], roll: Callable[[int], int]
-    ) -> tuple[list[Step], tuple[Write, ...]]:
+    def trace(self, cells: list[int], roll: Roll) -> tuple[list[Decision], tuple[Write, ...]]:
         """Run `action` on these cells, the particle's own first. Nothing in the grid changes."""
         self._roll = roll
         try:
             self._run(cells)
-            writes = [write for slot in self._slots if (write := self._write(slot))]
+            writes = [write for place in self._places if (write := self._write(place))]
         except Unfaithful:
             raise
+        except UnseenDice as reason:
+            raise Unfaithful(str(reason)) from None
         except Exception:
             pass
         else:
-            return self._steps, tuple(writes)
-        # Watching may have been the cause. If not, this raises the rule's own error.
-        self._run(cells, watched=False)
+            return self._decisions, tuple(writes)
+        # Tracing may have been the cause. If not, this raises the rule's own error.
+        self._run(cells, traced=False)
         raise Unfaithful("a rule uses its particles in a way that Turbo cannot follow")
 
-    def _run(self, cells: list[int], watched: bool = True) -> None:
-        self._steps = []
-        for slot, cell in zip(self._slots, cells, strict=True):
-            slot.cell, slot.could_be, slot.lifespan_is_known = cell, self._any_flavor, False
-            state = (slot.flavor, slot.lifespan) if watched else self.states[cell]
-            slot.particle.flavor, slot.particle.lifespan = state
-        me = self._slots[0]
+    def _run(self, cells: list[int], traced: bool = True) -> None:
+        self._decisions = []
+        for place, cell in zip(self._places, cells, strict=True):
+            place.cell, place.could_be, place.lifespan_is_known = cell, self._any_flavor, False
+            state = (place.flavor, place.lifespan) if traced else self.states[cell]
+            place.particle.flavor, place.particle.lifespan = state
+        me = self._places[0]
         me.could_be = frozenset([me.cell & FLAVOR_MASK])
         me.particle.flavor = self.states[me.cell][0]
-        if watched:
-            self._answers: list[bool] = []
-        replay = iter(self._answers)
-        with self.dice.applied(self._decide_and_keep if watched else lambda *_: next(replay, True)):
+        replay, self._answers = iter(self._answers), []
+        with self.dice.applied(self._decide if traced else lambda *_: next(replay, True)):
             me.particle.action(self._window.get_neighbors(FARTHEST, FARTHEST))
 
-    def _decide_and_keep(self, part: int, whole: int) -> bool:
-        self._answers.append(self._decide(part, whole))
-        return self._answers[-1]
-
-    def _write(self, slot: Slot) -> Write | None:
-        require_plain(slot.particle, self._class)
-        flavor = object.__getattribute__(slot.particle, "flavor")
-        lifespan = slot.particle.lifespan
-        source = lifespan.slot if type(lifespan) is LazyLifespan else None
+    def _write(self, place: TracedPlace) -> Write | None:
+        require_plain(place.particle, self._class)
+        flavor = object.__getattribute__(place.particle, "flavor")
+        lifespan = place.particle.lifespan
+        source = lifespan.place if type(lifespan) is LazyLifespan else None
         is_copy = source and (
             flavor is source.flavor or source.could_be <= self.numbers_of.get(id(flavor), set())
         )
-        if is_copy and source is slot:
+        if is_copy and source is place:
             return None
-        if slot.is_one_of(self._wall):
-            if (settled(flavor), settled(lifespan)) == self.states[slot.cell]:
+        if place.is_one_of(self._wall):
+            if (settled(flavor), settled(lifespan)) == self.states[place.cell]:
                 return None
             raise Unfaithful("a rule changes the barrier that lies off the grid")
         if source and is_copy and not source.is_one_of(self._wall):
-            return slot.offset, source.offset, -1, 0
-        return slot.offset, 0, 0, self.states.cell((settled(flavor), settled(lifespan)))
+            return place.offset, source.offset, -1, 0
+        return place.offset, 0, 0, self.states.cell((settled(flavor), settled(lifespan)))
