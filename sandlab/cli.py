@@ -153,7 +153,7 @@ def _check(arguments: argparse.Namespace) -> int:
 
 
 def _record(arguments: argparse.Namespace) -> int:
-    from sandlab.sand.record_command import film  # Only this command needs NumPy.
+    from sandlab.sand.recording import film  # Only this command needs NumPy.
 
     options = {name: getattr(arguments, name) for name in ("ticks", "scale", "seed")}
     print(film(arguments.scene, arguments.output, arguments.rules, **options))

@@ -6,7 +6,7 @@ from typing import Any
 
 from ipywidgets import HTML, Combobox, VBox
 
-from sandlab.canvas.live import Live, row, styled
+from sandlab.canvas.controls import Controls, row, styled
 from sandlab.support import files
 from sandlab.support.pictures import prose_html
 
@@ -14,15 +14,15 @@ MOST_OFFERED = 200
 
 
 class FileBar(VBox):
-    def __init__(self, owner: Live) -> None:
-        self._owner = owner
+    def __init__(self, controls: Controls) -> None:
+        self._keyboard = controls.keyboard
         self._name = Combobox()
         self._message = HTML()
-        self._confirm = styled(owner._button("OK", self._submit), "primary")
-        cancel = styled(owner._button("Cancel", self._hide), "narrow")
+        self._confirm = styled(controls.button("OK", self._submit), "primary")
+        cancel = styled(controls.button("Cancel", self._hide), "narrow")
         super().__init__([row(self._name, self._confirm, cancel), self._message])
         styled(self, "files", "hidden")
-        self._name.on_msg(owner._handler(self._heard))
+        self._name.on_msg(controls.handler(self._heard))
         self._name.observe(lambda change: self._forget_warning(), "value")
         self._verb = self._ending = ""
         self._use: Callable[[Path], None] | None = None
@@ -46,13 +46,13 @@ class FileBar(VBox):
         self._name.value = name
         self._forget_warning()
         self.remove_class("sandlab-hidden")
-        self._owner._give_keys_to(self._name)
+        self._keyboard.give_to(self._name)
 
     def _hide(self) -> None:
         self._use = None
         self._forget_warning()
         self.add_class("sandlab-hidden")
-        self._owner._give_keys_to(None)
+        self._keyboard.give_to(None)
 
     def _forget_warning(self) -> None:
         self._warned_about = None

@@ -1,41 +1,19 @@
-"""What every live widget shares: the play loop, the keyboard, and calling a learner's code."""
+"""The base class of every canvas. It joins the play loop, guard, keyboard and controls."""
 
-import asyncio
-import math
-import time
 import weakref
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from html import escape
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from ipyevents import Event
-from ipywidgets import HTML, Box, Button, Checkbox, VBox, Widget
+from ipywidgets import HTML, VBox, Widget
 
+from sandlab.canvas.controls import STYLE, Controls, row, styled
+from sandlab.canvas.guard import Guard
+from sandlab.canvas.keyboard import Keyboard
+from sandlab.canvas.play_loop import PlayLoop
 from sandlab.canvas.surface import Surface
-from sandlab.support import errors
-from sandlab.support.pictures import code_html, prose_html
-from sandlab.support.time_limit import guarded
 
-STYLE = f"<style>{(Path(__file__).parent / 'style.css').read_text(encoding='utf-8')}</style>"
-CALL_SECONDS = 2.0
-SECONDS_A_CELL = 30e-6  # on top of that: about ten times a plain tick of sand
-SHOWN_PRINTS = 4
-KEEP_THEIR_FOCUS = ("INPUT", "SELECT", "OPTION", "PRE")
-# The kernel reads clicks and keys between frames, so even a slow world must rest.
-LEAST_REST = 0.002
-REST_SHARE = 0.1
-
-
-def styled(widget: Any, *names: str) -> Any:
-    for name in names:
-        widget.add_class(f"sandlab-{name}")
-    return widget
-
-
-def row(*children: Widget) -> Box:
-    return styled(Box(children), "row")
+__all__ = ["Live", "row", "styled"]
 
 
 class Live(VBox):
@@ -47,30 +25,24 @@ class Live(VBox):
     def __init__(self, surface: Surface, keys: str) -> None:
         super().__init__()
         self._surface = surface
-        self._playing = False
-        self._stale = False
-        self._is_attempting = self._is_setting = False
-        self._due = 0.0
-        self._timer: asyncio.TimerHandle | None = None
-        self._call_seconds = CALL_SECONDS
-        self._keys_go_to = surface.canvas
-        try:
-            self._loop: asyncio.AbstractEventLoop | None = asyncio.get_running_loop()
-        except RuntimeError:
-            self._loop = None
+        self.guard = guard = Guard(self._give_up)
+        self.controls = controls = Controls(self._handler, Keyboard(surface.canvas, keys))
+        self.play_loop = PlayLoop(
+            surface.receipts, guard.attempt, self._advance, self._draw, self._interval
+        )
+        # The helpers that a subclass uses.
+        self._attempt, self._say, self._error = guard.attempt, guard.say, guard.error
+        self._button, self._switch = controls.button, controls.switch
+        self._watch, self._set = controls.watch, controls.set
+        self._allow_for, self._taking_long = guard.allow_for, guard.taking_long
+        self._refresh = self.play_loop.refresh
+        self._beside_canvas, self._keyboard = controls.beside_canvas, controls.keyboard
+        self._footer = [guard.notice, guard.printed]
+
         # Running a cell again makes a new widget, and the old one must not play on unseen.
         self._pause_the_others()
         Live._everyone.add(self)
-
         self._play_button = styled(self._button(self._play_label, self._toggle, "play"), "primary")
-        self._notice = styled(HTML(), "notice")
-        self._error = styled(HTML(), "error")
-        self._printed = styled(HTML(), "printed")
-        self._keys = HTML(
-            '<span class="sandlab-keys-off">Keys are off. Click the picture to use them.</span>'
-            f'<span class="sandlab-keys-on">Keys are live: {escape(keys)}. Esc leaves.</span>'
-        )
-        surface.receipts.on_receipt(lambda: self._on_loop(self._wake))
         surface.canvas.on_client_ready(self._handler(self._client_ready))
         surface.canvas.on_key_down(self._handler(self._key_down))
         self._clicks = Event(source=self, watched_events=["click", "contextmenu"])
@@ -80,21 +52,17 @@ class Live(VBox):
         return f"<{type(self).__name__}>"
 
     def _arrange(self, panel: Sequence[Widget], below: Sequence[Widget] = ()) -> None:
-        stage = styled(VBox([self._surface.canvas, styled(self._keys, "keys")]), "stage")
-        main = styled(Box([stage, styled(VBox(panel), "panel")]), "main")
         style = styled(HTML(STYLE), "hidden")
-        self.children = [style, self._error, main, *below, self._notice, self._printed]
-        styled(self, "live")
+        self.children = [style, self._error, self._beside_canvas(panel), *below, *self._footer]
         # Or else a name or a comment with $ signs in it would be typeset as mathematics.
-        self.add_class("mathjax_ignore").add_class("tex2jax_ignore")
+        styled(self, "live").add_class("mathjax_ignore").add_class("tex2jax_ignore")
 
     def play(self) -> None:
         """Start playing. Only one widget plays at a time."""
         self._pause_the_others()
         self._error.value = ""
         self._set_playing(True)
-        self._due = time.monotonic()
-        self._on_loop(self._wake)
+        self.play_loop.begin()
 
     def pause(self) -> None:
         self._set_playing(False)
@@ -106,14 +74,19 @@ class Live(VBox):
         self._attempt(self._advance)
 
     def close(self) -> None:
-        self._playing = False
+        if hasattr(self, "play_loop"):  # A widget that refused its arguments is closed too.
+            self.play_loop.is_playing = False
         super().close()
+
+    @property
+    def _playing(self) -> bool:
+        return self.play_loop.is_playing
 
     def _toggle(self) -> None:
         (self.pause if self._playing else self.play)()
 
     def _set_playing(self, playing: bool) -> None:
-        self._playing = playing
+        self.play_loop.is_playing = playing
         self._play_button.description = "Pause" if playing else self._play_label
         self._play_button.icon = "pause" if playing else "play"
 
@@ -122,140 +95,20 @@ class Live(VBox):
             if other._playing:
                 other.pause()
 
-    def _button(self, label: str, action: Callable[[], Any], icon: str = "", tip: str = "") -> Any:
-        button = Button(description=label, icon=icon, tooltip=tip or label)
-        button.on_click(self._handler(lambda _: action()))
-        return button
-
-    def _switch(self, label: str, tip: str, action: Callable[[bool], None]) -> Any:
-        box = Checkbox(False, description=label, indent=False, tooltip=tip.replace("`", ""))
-        return self._watch(box, action)
-
-    def _watch(self, control: Any, action: Callable[[Any], None]) -> Any:
-        """Call `action` with each value that the user picks, and take the keys back."""
-        handle = self._handler(action)
-
-        def changed(change: dict[str, Any]) -> None:
-            if not self._is_setting:
-                self._surface.canvas.focus()
-                handle(change["new"])
-
-        control.observe(changed, "value")
-        return control
-
-    def _set(self, control: Any, value: Any, trait: str = "value") -> None:
-        """Show a value in a watched control, without acting on it."""
-        self._is_setting = True
-        try:
-            setattr(control, trait, value)
-        finally:
-            self._is_setting = False
+    def _give_up(self) -> None:
+        self.pause()
+        self.play_loop.is_stale = False
+        self._let_go()
 
     def _handler(self, action: Callable[..., Any]) -> Callable[..., None]:
-        """A callback that runs on our loop, between frames, and whose errors are shown."""
+        """A callback that runs between frames, and whose errors are shown."""
 
         def handle(*arguments: Any) -> None:
             if self._surface.receipts.are_lost:  # Someone is there after all.
                 self._client_ready()
             self._attempt(lambda: action(*arguments))
 
-        return lambda *arguments: self._on_loop(handle, *arguments)
-
-    def _on_loop(self, action: Callable[..., None], *arguments: Any) -> None:
-        # Some kernels deliver callbacks on another thread, in the middle of a tick.
-        if self._loop is None or self._loop.is_closed():
-            action(*arguments)
-        else:
-            self._loop.call_soon_threadsafe(action, *arguments)
-
-    def _attempt(self, action: Callable[[], Any]) -> None:
-        """Errors in callbacks appear nowhere by themselves, and Interrupt does not reach them."""
-        if self._is_attempting:
-            action()
-            return
-        self._is_attempting = True
-        try:
-            with guarded(self._call_seconds) as self._allowance:
-                action()
-        except BaseException as error:
-            self.pause()
-            self._stale = False
-            self._let_go()
-            self._error.value = _error_html(error)
-        finally:
-            self._is_attempting = False
-        if printed := self._allowance.printed:
-            lines = "\n".join(printed.splitlines()[-SHOWN_PRINTS:])
-            self._printed.value = f"Your code printed:{code_html(lines)}"
-
-    def _allow_for(self, cells: int) -> None:
-        """A larger world gets more time, from this call on."""
-        self._call_seconds = max(self._call_seconds, CALL_SECONDS + SECONDS_A_CELL * cells)
-        if self._is_attempting:
-            self._allowance.seconds = self._call_seconds
-            self._allowance.renew()
-
-    def _give_keys_to(self, control: Any) -> None:
-        """None gives them back to the canvas."""
-        self._keys_go_to = control or self._surface.canvas
-        self._keys_go_to.focus()
-
-    @contextmanager
-    def _taking_long(self, notice: str) -> Iterator[None]:
-        """For slow work of our own, which the time limit must not stop."""
-        before = self._notice.value
-        self._say(notice)
-        self._allowance.deadline = math.inf
-        try:
-            yield
-        finally:
-            self._allowance.renew()
-            self._notice.value = before
-
-    def _say(self, text: str) -> None:
-        self._notice.value = prose_html(text)
-
-    def _refresh(self) -> None:
-        """Draw again soon. Many changes in a row cost one drawing."""
-        self._stale = True
-        if self._loop is None:
-            self._draw_if_stale()
-        else:
-            self._wake()
-
-    def _draw_if_stale(self) -> None:
-        if self._stale:
-            self._stale = False
-            self._draw()
-
-    def _wake(self, delay: float = LEAST_REST) -> None:
-        if self._loop is None or self._loop.is_closed():
-            return
-        when = self._loop.time() + delay
-        if self._timer is None or when < self._timer.when():
-            if self._timer:
-                self._timer.cancel()
-            self._timer = self._loop.call_at(when, self._turn)
-
-    def _turn(self) -> None:
-        self._timer = None
-        if self._surface.receipts.are_overdue:
-            return  # The next receipt wakes us.
-        started = time.monotonic()
-        if self._playing and started >= self._due:
-            self._stale = False
-            self._attempt(self._play_one_frame)
-        else:
-            self._attempt(self._draw_if_stale)
-        if self._playing:
-            now = time.monotonic()
-            self._wake(max(self._due - now, LEAST_REST, REST_SHARE * (now - started)))
-
-    def _play_one_frame(self) -> None:
-        started = time.monotonic()
-        self._advance()
-        interval = max(self._interval(), self._surface.receipts.least_interval)
-        self._due = max(self._due, started - interval / 2) + interval
+        return lambda *arguments: self.play_loop.between_frames(handle, *arguments)
 
     def _client_ready(self) -> None:
         self._surface.start_afresh()
@@ -263,14 +116,10 @@ class Live(VBox):
         self._refresh()
 
     def _clicked(self, event: dict[str, Any]) -> None:
-        tag = event.get("target", {}).get("tagName")
         if event["type"] == "contextmenu":  # The canvas hears a right button go down, but never up.
             self._let_go()
-        elif tag == "CANVAS":
-            self._surface.canvas.focus()
-        elif tag not in KEEP_THEIR_FOCUS:
-            # Otherwise the next key would go to JupyterLab, where `b` inserts a cell.
-            self._keys_go_to.focus()
+        else:
+            self._keyboard.follow_click(event.get("target", {}).get("tagName"))
 
     def _key_down(self, key: str, shift: bool, ctrl: bool, meta: bool) -> None:
         if key in ("Escape", "Tab"):
@@ -296,11 +145,3 @@ class Live(VBox):
     def _interval(self) -> float:
         """Seconds from one frame to the next."""
         raise NotImplementedError
-
-
-def _error_html(error: BaseException) -> str:
-    if isinstance(error, errors.Complaint):
-        return prose_html(str(error))
-    fault = errors.crash_fault(error)
-    again = "When you have changed your code, run this cell again to use it." * bool(fault.place)
-    return f"<b>Paused.</b>{fault.html()}{again}"

@@ -11,7 +11,7 @@ from sandlab.go.stones import BLACK, EMPTY, OPPONENT, WHITE, Point
 from sandlab.support.errors import Complaint
 
 
-class Line(NamedTuple):
+class Timeline(NamedTuple):
     """How a game began, all its steps, and how many of them are on the board."""
 
     start: Any
@@ -44,14 +44,14 @@ class Match:
     def __init__(self, game: Any) -> None:
         self.game = game if hasattr(game, "board") else NoRules(game)
         self.komi = getattr(self.game, "komi", 0)
-        self._earlier: list[Line] = []
+        self._earlier: list[Timeline] = []
         self.captures = Counter[int]()
         if isinstance(game, Game) and game.steps:
             start = self._new(game.board.size, game.komi)
-            self.line = Line(start, tuple(game.steps), len(game.steps), game.info)
+            self.timeline = Timeline(start, tuple(game.steps), len(game.steps), game.info)
             self.captures.update(game.captures)
         else:
-            self.line = Line(copy.deepcopy(self.game), (), 0, {})
+            self.timeline = Timeline(copy.deepcopy(self.game), (), 0, {})
 
     def _new(self, size: int, komi: float) -> Any:
         if isinstance(self.game, NoRules):
@@ -60,7 +60,7 @@ class Match:
 
     @property
     def last_step(self) -> Step:
-        return self.line.steps[self.line.shown - 1] if self.line.shown else Step()
+        return self.timeline.steps[self.timeline.shown - 1] if self.timeline.shown else Step()
 
     def is_over(self) -> bool:
         return hasattr(self.game, "is_over") and self.game.is_over()
@@ -75,11 +75,11 @@ class Match:
         except ValueError:
             raise
         except BaseException:  # Their code stopped halfway.
-            self._show(self.line)
+            self._show(self.timeline)
             raise
-        self._earlier.append(self.line)
-        steps = (*self.line.steps[: self.line.shown], step)
-        self.line = self.line._replace(steps=steps, shown=len(steps))
+        self._earlier.append(self.timeline)
+        steps = (*self.timeline.steps[: self.timeline.shown], step)
+        self.timeline = self.timeline._replace(steps=steps, shown=len(steps))
 
     def _play(self, step: Step) -> None:
         if step.point:
@@ -112,44 +112,44 @@ class Match:
             for color, lost in (before - Counter(self.game.board.cells)).items():
                 self.captures[OPPONENT.get(color, EMPTY)] += lost
 
-    def _show(self, line: Line) -> None:
-        self.game, self.line = copy.deepcopy(line.start), line._replace(shown=0)
+    def _show(self, timeline: Timeline) -> None:
+        self.game, self.timeline = copy.deepcopy(timeline.start), timeline._replace(shown=0)
         self.captures.clear()
-        self.go_to(line.shown)
+        self.go_to(timeline.shown)
 
     def go_to(self, shown: int) -> None:
-        shown = min(max(shown, 0), len(self.line.steps))
-        if shown < self.line.shown:
-            self._show(self.line._replace(shown=shown))
-        for step in self.line.steps[self.line.shown : shown]:
+        shown = min(max(shown, 0), len(self.timeline.steps))
+        if shown < self.timeline.shown:
+            self._show(self.timeline._replace(shown=shown))
+        for step in self.timeline.steps[self.timeline.shown : shown]:
             self._counting_captures(step, self._replay)
-            self.line = self.line._replace(shown=self.line.shown + 1)
+            self.timeline = self.timeline._replace(shown=self.timeline.shown + 1)
 
     def begin(self, size: int, record: Game | None = None) -> None:
         """A new game, or the start of a record. `undo` brings the old one back."""
         start = self._new(size, record.komi if record else self.komi)
         steps = tuple(record.steps) if record else ()
         opening = int(bool(steps) and steps[0].color == EMPTY)
-        self._earlier.append(self.line)
-        self._show(Line(start, steps, opening, record.info if record else {}))
+        self._earlier.append(self.timeline)
+        self._show(Timeline(start, steps, opening, record.info if record else {}))
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._earlier or self.line.shown)
+        return bool(self._earlier or self.timeline.shown)
 
     def undo(self) -> None:
         if self._earlier:
             self._show(self._earlier.pop())
         else:
-            self.go_to(self.line.shown - 1)
+            self.go_to(self.timeline.shown - 1)
 
     def as_record(self) -> Game:
-        start = self.line.start
+        start = self.timeline.start
         record = Game(start.board.size, getattr(start, "komi", 0))
-        record.info = self.line.info
+        record.info = self.timeline.info
         cells = [(record.board.point(i), start.board.cells[i]) for i in record.board.indexes()]
         if stones := tuple(cell for cell in cells if cell[1] in (BLACK, WHITE)):
             record.replay(Step(setup=stones, next_turn=start.turn))
-        for step in self.line.steps:
+        for step in self.timeline.steps:
             record.replay(step)
         return record

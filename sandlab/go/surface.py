@@ -19,7 +19,7 @@ INK = "#3b2c12"
 POINTED, RELATED = "#d92b2b", "#1565d8"
 
 
-class Marks(NamedTuple):
+class Highlights(NamedTuple):
     last_move: Point | None
     pointed: Point | None
     related: list[int]  # the indexes to ring, such as a group's liberties
@@ -50,7 +50,7 @@ class GoSurface(Surface):
         """Our own sum, so that the picture shows where a learner's stone really went."""
         return (point[0] + 1) * (self._size + 1) + point[1] + 1
 
-    def show(self, board: Any, marks: Marks) -> None:
+    def show(self, board: Any, marks: Highlights) -> None:
         self._size = board.size
         cells = dict(enumerate(board.cells))
         points = list(product(range(-1, board.size + 1), repeat=2))
@@ -71,9 +71,8 @@ class GoSurface(Surface):
                 self._indexes(canvas, held)
             self._rings(canvas, [p for p in held if self._index(p) in marks.related], 0.42, RELATED)
             if marks.last_move:
-                self._rings(
-                    canvas, [marks.last_move], 0.42 if marks.with_indexes else 0.24, POINTED
-                )
+                radius = 0.42 if marks.with_indexes else 0.24
+                self._rings(canvas, [marks.last_move], radius, POINTED)
             self._strip(canvas, board.cells, marks)
 
     def _grid(self, canvas: Canvas) -> None:
@@ -122,13 +121,12 @@ class GoSurface(Surface):
         if empty := [point for point in held if held[point] == EMPTY]:
             canvas.fill_style = css(COLORS[EMPTY])
             canvas.fill_circles(*self._middles(empty), 0.34 * self._cell)
+        size = min(0.44 * self._cell, 28)
         for point, cell in held.items():
             ink = "#fff" if cell in (BLACK, WALL) else "#000"
-            self.write(
-                str(self._index(point)), *self._middle(point), min(0.44 * self._cell, 28), ink
-            )
+            self.write(str(self._index(point)), *self._middle(point), size, ink)
 
-    def _strip(self, canvas: Canvas, cells: Any, marks: Marks) -> None:
+    def _strip(self, canvas: Canvas, cells: Any, marks: Highlights) -> None:
         colors = np.array([tile.color for tile in flat_tiles(cells)])
         width = (SIDE - 2 * MARGIN) / len(colors)
         edges = np.round(MARGIN + width * np.arange(len(colors) + 1))

@@ -1,5 +1,6 @@
 """A Go board to click, for two people, on our Game or on a learner's."""
 
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from sandlab.go import Game, load_sgf, save_sgf
 from sandlab.go.board import MOST_SIZE
 from sandlab.go.match import Match
 from sandlab.go.stones import BLACK, NAMES, WHITE, Point, point_name
-from sandlab.go.surface import GoSurface, Marks
+from sandlab.go.surface import GoSurface, Highlights
 from sandlab.support import errors, files
 from sandlab.support.sizes import checked_size
 
@@ -45,14 +46,14 @@ class GoGame(Live):
         self._attempt(self._draw)
 
     def _build_controls(self) -> None:
-        self._file_bar = FileBar(self)
+        self._file_bar = FileBar(self.controls)
         self._status = styled(HTML(), "score")
         self._refusal = styled(HTML(), "refusal")
         self._tally = styled(HTML(), "tally")
         self._inspector = styled(HTML(), "status")
         self._comment = styled(HTML(), "comment")
         self._undo_button = self._button("Undo", self.undo, "undo")
-        self._sizes = self._watch(Dropdown(options=SIZES), self._new_game)
+        self._sizes = self._watch(Dropdown(options=SIZES), self._begin)
         self._slider = self._watch(IntSlider(0, 0, 0, description="Step"), self._go_to)
         self._indexes = self._switch(
             "Indexes and walls", "Show where each point is in cells", lambda _: self._refresh()
@@ -62,14 +63,15 @@ class GoGame(Live):
         forward = self._button("", lambda: self._skip(1), "step-forward", "One step on")
         passing = self._button("Pass", lambda: self._move(None), "hand-paper-o")
         save = self._button("Save", self._ask_to_save, "save")
-        opening = self._button("Open", self._ask_to_open, "folder-open")
+        ask_to_open = partial(self._file_bar.ask_to_open, (".sgf",), self._open)
+        self._open_button = self._button("Open", ask_to_open, "folder-open")
         panel = [
             self._status,
             self._tally,
             row(passing, self._undo_button, self._sizes),
             row(back, self._play_button, forward),
             self._slider,
-            row(save, opening),
+            row(save, self._open_button),
             self._file_bar,
             self._indexes,
             self._refusal,
@@ -112,32 +114,24 @@ class GoGame(Live):
             self._pointed = point
             self._refresh()
 
-    def _new_game(self, size: int) -> None:
-        self._set(self._sizes, 0)
-        self._begin(size)
-
     def _begin(self, size: int, record: Game | None = None) -> None:
         self.pause()
+        self._set(self._sizes, 0)
         self._pointed = None
         self._match.begin(size, record)
         self._changed()
 
-    def _ask_to_open(self) -> None:
-        def use(path: Path) -> None:
-            record = load_sgf(path)
-            self._begin(record.board.size, record)
-
-        self._file_bar.ask_to_open((".sgf",), use)
+    def _open(self, path: Path) -> None:
+        record = load_sgf(path)
+        self._begin(record.board.size, record)
 
     def _ask_to_save(self) -> None:
-        def check(path: Path) -> None:
-            files.require_output(path, "A record", [".sgf"])
+        check = partial(files.require_output, what="A record", endings=[".sgf"])
+        self._file_bar.ask_to_write("Save", "my_game.sgf", check, self._save)
 
-        def use(path: Path) -> None:
-            save_sgf(self._match.as_record(), path)
-            self._say(f"Saved `{path}`.")
-
-        self._file_bar.ask_to_write("Save", "my_game.sgf", check, use)
+    def _save(self, path: Path) -> None:
+        save_sgf(self._match.as_record(), path)
+        self._say(f"Saved `{path}`.")
 
     def _go_to(self, shown: int) -> None:
         self._match.go_to(shown)
@@ -145,7 +139,7 @@ class GoGame(Live):
 
     def _skip(self, steps: int) -> None:
         self.pause()
-        self._go_to(self._match.line.shown + steps)
+        self._go_to(self._match.timeline.shown + steps)
 
     def _key(self, key: str, shift: bool, command: bool) -> None:
         if command and key.lower() == "z":
@@ -161,10 +155,10 @@ class GoGame(Live):
 
     @property
     def _is_at_the_end(self) -> bool:
-        return self._match.line.shown == len(self._match.line.steps)
+        return self._match.timeline.shown == len(self._match.timeline.steps)
 
     def _advance(self) -> None:
-        self._go_to(self._match.line.shown + 1)
+        self._go_to(self._match.timeline.shown + 1)
         if self._is_at_the_end:
             self.pause()
 
@@ -173,11 +167,11 @@ class GoGame(Live):
 
     def _draw(self) -> None:
         match, game = self._match, self.game
-        self._set(self._slider, len(match.line.steps), "max")
-        self._set(self._slider, match.line.shown)
+        self._set(self._slider, len(match.timeline.steps), "max")
+        self._set(self._slider, match.timeline.shown)
         self._undo_button.disabled = not match.can_undo
         self._comment.value = escape(match.last_step.comment)
-        marks = Marks(match.last_step.point, self._pointed, [], game.turn, self._indexes.value)
+        marks = Highlights(match.last_step.point, self._pointed, [], game.turn, self._indexes.value)
         try:
             self._inspector.value, related = self._inspect()
             marks = marks._replace(related=related)
@@ -193,7 +187,7 @@ class GoGame(Live):
         return f"<b>{NAMES.get(self.game.turn, 'Nobody')} to play</b>{passed}"
 
     def _figures(self) -> str:
-        info = self._match.line.info
+        info = self._match.timeline.info
         lines = []
         for color, key in [(BLACK, "PB"), (WHITE, "PW")]:
             name = f" ({errors.clipped(info[key])})" if info.get(key) else ""

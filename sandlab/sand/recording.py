@@ -1,4 +1,4 @@
-"""Recording a world from Python."""
+"""Recording a sand world with no canvas: `record`, and the `sandlab record` command."""
 
 from contextlib import nullcontext
 from os import PathLike
@@ -7,11 +7,20 @@ from typing import Any
 
 from tqdm.auto import trange
 
-from sandlab.canvas import clips
+from sandlab import extras
+from sandlab.canvas.clip_files import Clip, require_clip_name, writing
+from sandlab.checker.runners.process import ProcessRunner
+from sandlab.checker.track import MAIN_TRACK
+from sandlab.course.installed_tracks import load_track
+from sandlab.course.session import Session
+from sandlab.course.workspace import Workspace
 from sandlab.odds.seeding import seeded
 from sandlab.sand import adapter
-from sandlab.sand.sandbox.world import World, suits_turbo
+from sandlab.sand.sandbox.simulation import Simulation, suits_turbo
+from sandlab.sand.scenes import load_scene, read_scene
 from sandlab.sand.turbo.fast_simulator import FastSimulator
+from sandlab.simulator import ParticleSimulator
+from sandlab.support import errors
 from sandlab.support.sizes import checked_size
 
 MOST_TICKS = 10_000
@@ -26,27 +35,60 @@ def record(
     scale: int | None = None,
     seed: int | None = None,
     turbo: bool | None = None,
-) -> clips.Clip:
+) -> Clip:
     """Run a copy of `sim`, and save it as a .gif or an .mp4, or its last frame as a .png.
 
     A clip has `ticks` + 1 frames, the first of them `sim` as it is now. Each cell is `scale` pixels
     wide. `turbo` is as for Sandbox. An existing file is replaced, once the new one is whole.
     """
     path = Path(path)
-    clips.require_clip_name(path)
+    require_clip_name(path)
     adapter.require_simulator(sim)
     checked_size("ticks", ticks, MOST_TICKS, least=0)
     if scale is not None:
         checked_size("scale", scale, max(1, LONGEST_SIDE // max(sim.width, sim.height)))
     if suits_turbo(sim) if turbo is None else turbo:
-        world = World(FastSimulator(sim, seed))
+        world = Simulation(FastSimulator(sim, seed))
     else:
-        world = World(adapter.clone(adapter.unwrapped(sim)))
+        world = Simulation(adapter.clone(adapter.unwrapped(sim)))
     with (
         nullcontext() if seed is None else seeded(seed),
-        clips.writing(path, sim.width, sim.height, scale) as clip,
+        writing(path, world.draw(), scale) as clip,
     ):
-        clip.send(world.draw())
         for _ in trange(ticks, desc="Recording", unit="tick", leave=False, delay=0.5):
             clip.send(world.frame())
-    return clips.Clip(path)
+    return Clip(path)
+
+
+def film(scene: Path, output: Path, rules: str | None, **options: Any) -> str:
+    """Record a scene under the rules that it belongs to. Returns a line on what was done."""
+    require_clip_name(output)
+    with_extras = extras.world(1, 1)
+    if rules is None and read_scene(scene, with_extras).rules == "own" and _at_home():
+        rules = "own"
+    classes = {"base": lambda: ParticleSimulator, "extras": lambda: type(with_extras), "own": _own}
+    try:
+        world = load_scene(scene, classes[rules]() if rules else None)
+        record(world, output, **options)
+    except Exception as error:
+        crash = errors.crash_fault(error)
+        if rules == "own" and crash.place.startswith("task"):
+            raise ValueError(f"Your code stopped at {crash.place}. {crash.found}") from None
+        raise
+    whose = "your own" if rules == "own" else "sandlab's"
+    return f"Recorded {output}, under {whose} rules."
+
+
+def _at_home() -> bool:
+    try:
+        return bool(Workspace.find(Path.cwd()).cells(load_track(MAIN_TRACK)))
+    except ValueError:
+        return False
+
+
+def _own() -> type:
+    """From the workspace that the command is run in, never from one that came with the scene."""
+    track = load_track(MAIN_TRACK)
+    names: dict[str, Any] = {}
+    Session(Workspace.find(Path.cwd()), track, names, ProcessRunner()).load(track.tasks[-1].number)
+    return names["ParticleSimulator"]

@@ -2,6 +2,7 @@
 
 import copy
 from collections import deque
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -36,14 +37,14 @@ class SnakeGame(Live):
         self._status = styled(HTML(), "status")
         step = self._button("Step", self.step, "step-forward")
         restart = self._button("Restart", self.restart, "refresh")
-        pad = [self._arrow_button(key, name) for key, name in ARROWS.items()]
+        pad = [
+            self._button("", partial(self._key, key, False, False), f"arrow-{name}", name)
+            for key, name in ARROWS.items()
+        ]
         self._arrange([row(self._play_button, step, restart), self._score, self._status, row(*pad)])
         if not hasattr(room, "turn"):
             self._say("Until your room has `turn` (task 12), the arrows set `snake.direction`.")
         self._attempt(self._begin)
-
-    def _arrow_button(self, key: str, name: str) -> Any:
-        return self._button("", lambda: self._key(key, False, False), f"arrow-{name}", name)
 
     @property
     def score(self) -> int:

@@ -116,8 +116,18 @@ def test_a_closed_tab_idles_the_loop(lab):
     widget.press("Play")
     plays_on(widget)
     log = lab.folder / "ticks"
-    note = f"open({str(log)!r}, 'w').write(str(box._surface.receipts.are_overdue))"
-    lab.evaluate(f"[box._loop.call_later(n, lambda: {note}) for n in range(1, 60)] and 0")
+    # The kernel notes its tick count four times a second, which also shows that its loop runs.
+    note = f"print(box._ticks, box._playing, file=open({str(log)!r}, 'a'), flush=True)"
+    later = "__import__('asyncio').get_running_loop().call_later"
+    lab.evaluate(f"[{later}(n / 4, lambda: {note}) for n in range(1, 240)] and 0")
     lab.page.goto("about:blank")
-    until(lambda: log.exists() and log.read_text() == "True", "the loop to idle")
+
+    def last_notes():
+        return log.read_text().split("\n")[:-1][-8:] if log.exists() else []
+
+    until(lambda: len(notes := last_notes()) == 8 and len(set(notes)) == 1, "the frames to stop")
+    stopped_at, playing = last_notes()[-1].split()
+    assert playing == "True"
     lab.open("closed.ipynb")
+    lab.type(0, "box")
+    until(lambda: ticks(lab.widget(0)) > int(stopped_at) + 100, "the frames to resume")

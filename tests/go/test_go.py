@@ -159,7 +159,7 @@ def test_undo_brings_back_what_a_new_game_or_another_move_replaced(widget):
 def test_the_widget_replays_a_record_as_it_was_played_and_saves_it(widget, tmp_path):
     path, again = tmp_path / "a.sgf", tmp_path / "b.sgf"
     path.write_text("(;SZ[3]PB[<b>Bo]AB[ab][ba]AW[ca][bb];W[aa];B[ba]C[<i>ko];B[cc];AE[ab];W[])")
-    widget._ask_to_open()
+    widget._open_button.click()
     widget._file_bar._name.value = str(path)
     widget._file_bar._submit()
     assert rows(widget.game.board) == ["0BW", "BW0", "000"]

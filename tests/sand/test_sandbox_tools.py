@@ -45,7 +45,7 @@ def test_undo_is_bounded_and_keeps_what_else_a_particle_holds():
         box.simulator.particles[1][1].notes.append(0)
         click(box, 0, 0)
     for _ in range(100):
-        box._tools.undo()
+        box._history.undo()
     assert box.simulator.particles[1][1].notes == [0] * 6
 
 
@@ -70,7 +70,7 @@ def test_saving_asks_first_and_a_bad_scene_leaves_the_world(folder):
         assert says in answer(box, "bad.scene")
     assert "No such file" in answer(box, "<b>.scene")
     assert "<b>" not in box._file_bar._message.value
-    assert (str(box.simulator), box._tools.undo_button.disabled) == ("sw\n", True)
+    assert (str(box.simulator), box._history.undo_button.disabled) == ("sw\n", True)
 
 
 def test_the_record_button_films_the_canvas(folder):

@@ -2,13 +2,16 @@
 
 import copy
 from collections import deque
+from collections.abc import Callable
+from functools import partial
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from sandlab.canvas.live import Live, styled
 from sandlab.sand import adapter
-from sandlab.sand.sandbox.world import World
+from sandlab.sand.sandbox.simulation import Simulation
 from sandlab.sand.turbo.layout import FLAVOR_BITS
 from sandlab.sand.turbo.probe import make
 from sandlab.support.objects import SIMPLE, attributes
@@ -19,7 +22,7 @@ MOST_STEPS = 40  # At four bytes a cell, that is 58 MB for the largest canvas.
 class Snapshot:
     """One particle of each kind, and which kind is in each cell."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: Simulation) -> None:
         engine = world.turbo and world.turbo.collected_engine()
         self._states = engine.states if engine else None
         self._class = type(world.simulator.particles[0][0])
@@ -41,7 +44,7 @@ class Snapshot:
             self._kinds.append(copy.deepcopy(particle))
         return known[kind]
 
-    def restore(self, world: World) -> None:
+    def restore(self, world: Simulation) -> None:
         engine = world.turbo and world.turbo.collected_engine()
         if engine and engine.states is self._states:
             engine.grid.inside()[:] = self._cells
@@ -57,21 +60,26 @@ class Snapshot:
 
 
 class History:
-    def __init__(self, world: World) -> None:
-        self._world = world
-        self.past: deque[Snapshot] = deque(maxlen=MOST_STEPS)
-        self.future: deque[Snapshot] = deque()
+    """The snapshots on either side of now, and the two buttons that travel between them."""
 
-    def remember(self, before: Snapshot | None = None) -> None:
-        """Call it before a change, or after one with a snapshot from before."""
-        self.past.append(before or Snapshot(self._world))
-        self.future.clear()
+    def __init__(self, owner: Live, world: Simulation) -> None:
+        self._world, self._refresh = world, owner.play_loop.refresh
+        self._past: deque[Snapshot] = deque(maxlen=MOST_STEPS)
+        self._future: deque[Snapshot] = deque()
+        self.undo = partial(self._travel, self._past, self._future)
+        self.redo = partial(self._travel, self._future, self._past)
+        button = owner.controls.button
+        self.undo_button = styled(button("Undo", self.undo, "undo", "Undo (Ctrl+Z)"), "icon")
+        self.redo_button = styled(button("Redo", self.redo, "repeat", "Redo (Ctrl+Y)"), "icon")
+        self._show()
 
-    def undo(self) -> None:
-        self._travel(self.past, self.future)
-
-    def redo(self) -> None:
-        self._travel(self.future, self.past)
+    def remember(self, change: Callable[[], None] = lambda: None) -> None:
+        """Keep the world as it is now, unless `change` fails."""
+        before = Snapshot(self._world)
+        change()
+        self._past.append(before)
+        self._future.clear()
+        self._show()
 
     def _travel(self, source: deque[Snapshot], other: deque[Snapshot]) -> None:
         if source:
@@ -79,3 +87,9 @@ class History:
             source[-1].restore(self._world)
             source.pop()
             other.append(now)
+        self._show()
+        self._refresh()
+
+    def _show(self) -> None:
+        self.undo_button.disabled = not self._past
+        self.redo_button.disabled = not self._future

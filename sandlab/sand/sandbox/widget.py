@@ -1,22 +1,22 @@
 """The live canvas for a sand world, ours or a learner's."""
 
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
 from ipywidgets import HTML, IntSlider, SelectionSlider
 
-from sandlab.canvas import brush
+from sandlab.canvas.brush import Brush, Point
 from sandlab.canvas.file_bar import FileBar
 from sandlab.canvas.live import Live, row, styled
 from sandlab.canvas.pixels import Pixels, overlaid
-from sandlab.canvas.pointer import Pointer
-from sandlab.canvas.recorder import Recorder
+from sandlab.canvas.record_button import RecordButton
 from sandlab.canvas.surface import PixelSurface
 from sandlab.extras.character import Character
 from sandlab.sand import adapter
-from sandlab.sand.sandbox.flavor_buttons import FlavorButtons
-from sandlab.sand.sandbox.tools import SandTools
-from sandlab.sand.sandbox.world import MOST_SIDE, World, suits_turbo
+from sandlab.sand.sandbox.controls import FlavorButtons, SceneControls
+from sandlab.sand.sandbox.history import History
+from sandlab.sand.sandbox.simulation import MOST_SIDE, Simulation, suits_turbo
 from sandlab.sand.turbo.engine import load_kernel
 from sandlab.simulator import ParticleSimulator
 from sandlab.support.sizes import checked_size
@@ -52,11 +52,13 @@ class Sandbox(Live):
         self._screen = PixelSurface(width, height)
         super().__init__(self._screen, "letters pick a flavor, Space plays")
         self._allow_for(width * height)
-        self._world = World(simulator)
+        self._world = Simulation(simulator)
         self._ticks = 0
         self._character = character or Character()
         self._build_controls(width, height)
-        self._pointer = Pointer(self, self._begin_stroke, self._paint, self._inspect)
+        canvas, size = self._screen.canvas, lambda: self._size.value
+        self._brush = Brush(canvas, size, self._begin_stroke, self._paint, self._inspect)
+        self._brush.listen(self._handler)
 
         self._say(self._world.waiting_for())
         self.turbo = suits_turbo(simulator) if turbo is None else turbo
@@ -67,13 +69,14 @@ class Sandbox(Live):
 
     def _build_controls(self, width: int, height: int) -> None:
         self._flavors = FlavorButtons(self, self._world)
-        self._file_bar = FileBar(self)
-        self._recorder = recorder = Recorder(self, self._file_bar)
-        self._tools = tools = SandTools(self, self._world, self._file_bar, self._start_afresh)
+        self._file_bar = FileBar(self.controls)
+        self._recorder = recorder = RecordButton(self, self._file_bar)
+        self._tools = tools = SceneControls(self, self._world, self._file_bar, self._replace)
+        self._history = History(self, self._world)
         size = max(1, min(width, height) // 25)
         self._size = IntSlider(size, 1, WIDEST_BRUSH, description="Brush")
-        self._speed = SelectionSlider(options=SPEEDS, value=SPEEDS[-1 if height > 60 else -2])
-        self._speed.description = "Speed"
+        speed = SPEEDS[-1 if height > 60 else -2]
+        self._speed = SelectionSlider(options=SPEEDS, value=speed, description="Speed")
         self._turbo_switch = self._switch("Turbo", TURBO_IS_ON, self._switch_turbo)
         self._character_switch = self._switch(
             "Character", "Steer with the arrow keys", self._switch_character
@@ -86,7 +89,7 @@ class Sandbox(Live):
             self._flavors,
             self._size,
             self._speed,
-            row(tools.undo_button, tools.redo_button, tools.menu),
+            row(self._history.undo_button, self._history.redo_button, tools.menu),
             row(tools.save_button, tools.open_button, recorder.button),
             self._file_bar,
             recorder.progress,
@@ -115,7 +118,7 @@ class Sandbox(Live):
 
     def _switch_turbo(self, on: bool) -> None:
         if on != self.turbo:
-            (self._world.start_turbo if on else self._world.stop_turbo)()
+            self._world.set_turbo(on)
             self._say(TURBO_IS_ON if on else self._world.waiting_for())
             self._refresh()
         self._show_turbo()
@@ -123,7 +126,7 @@ class Sandbox(Live):
     def _show_turbo(self) -> None:
         if self._world.turbo and self._world.turbo.reason:
             self._say(f"Turbo is off. {self._world.turbo.reason}")
-            self._world.stop_turbo()
+            self._world.set_turbo(False)
         self._set(self._turbo_switch, self.turbo)
 
     def _switch_character(self, on: bool) -> None:
@@ -135,7 +138,7 @@ class Sandbox(Live):
 
     def _key(self, key: str, shift: bool, command: bool) -> None:
         if command and key.lower() in ("z", "y"):
-            (self._tools.redo if shift or key.lower() == "y" else self._tools.undo)()
+            (self._history.redo if shift or key.lower() == "y" else self._history.undo)()
         elif key.startswith("Arrow") and self.character:
             self.character.press(key)
         elif len(key) == 1 and not command:
@@ -143,22 +146,23 @@ class Sandbox(Live):
 
     def _begin_stroke(self) -> None:
         self._error.value = ""
-        self._tools.remember()
+        self._history.remember()
 
-    def _paint(self, start: brush.Point, end: brush.Point) -> None:
+    def _paint(self, cells: list[Point]) -> None:
         try:
-            self._world.paint(brush.stroke(start, end, self._size.value))
+            self._world.paint(cells)
         finally:
             self._refresh()
 
     def _let_go(self) -> None:
-        self._pointer.let_go()
+        self._brush.let_go()
 
     def _inspect(self) -> None:
-        over = self._pointer.over
+        over = self._brush.over
         self._inspector.value = escape(self._world.describe(*over)) if over else ""
 
-    def _start_afresh(self) -> None:
+    def _replace(self, change: Callable[[], None]) -> None:
+        self._history.remember(change)
         if self.character:
             self.character.enter(self.simulator)
         self._count_ticks(0)
@@ -182,8 +186,8 @@ class Sandbox(Live):
         super().close()
 
     def _advance(self) -> None:
-        if held := self._pointer.held:
-            self._world.paint(brush.stroke(held, held, self._size.value))
+        if held := self._brush.held:
+            self._world.paint(self._brush.stroke(held, held))
         if self.turbo and not load_kernel.cache_info().currsize:
             with self._taking_long(WARMING_UP):
                 load_kernel()
@@ -191,8 +195,7 @@ class Sandbox(Live):
         if self.character:
             self.character.tick(self.simulator)
         self._show(pixels, is_new_frame=True)
-        if self._world.turbo and self._world.turbo.reason:
-            self._show_turbo()
+        self._show_turbo()
         self._count_ticks(self._ticks + 1)
 
     def _draw(self) -> None:

@@ -1,4 +1,4 @@
-"""A simulator as the canvas sees it, however little of it has been built."""
+"""Painting, ticking and drawing a simulator, however little of it has been built."""
 
 from typing import Any
 
@@ -31,18 +31,15 @@ def suits_turbo(simulator: Any) -> bool:
     )
 
 
-class World:
+class Simulation:
     def __init__(self, simulator: Any) -> None:
         self.simulator = adapter.unwrapped(simulator)
         self.turbo: Turbo | None = getattr(simulator, "turbo", None)
 
-    def start_turbo(self) -> None:
-        self.turbo = self.turbo or Turbo(self.simulator)
-
-    def stop_turbo(self) -> None:
-        if self.turbo:
+    def set_turbo(self, on: bool) -> None:
+        if self.turbo and not on:
             self.turbo.release()
-        self.turbo = None
+        self.turbo = (self.turbo or Turbo(self.simulator)) if on else None
 
     def can(self, method: str) -> bool:
         return callable(getattr(self.simulator, method, None))
@@ -50,7 +47,7 @@ class World:
     def waiting_for(self) -> str:
         return next((text for method, text in WAITING_FOR.items() if not self.can(method)), "")
 
-    def _method(self, name: str) -> Any:
+    def method(self, name: str) -> Any:
         if not self.can(name):
             raise Complaint(WAITING_FOR[name])
         return getattr(self.simulator, name)
@@ -63,9 +60,6 @@ class World:
             for letter, flavor in adapter.flavors_by_letter(self.simulator).items()
         }
 
-    def brush_name(self) -> str:
-        return enum_name(getattr(self.simulator, "brush", None))
-
     def describe(self, x: int, y: int) -> str:
         try:
             particle = self.simulator.particles[x][y]
@@ -74,11 +68,8 @@ class World:
         except Exception:  # A half-built grid can hold anything.
             return f"({x}, {y})"
 
-    def press(self, letter: str) -> None:
-        self._method("press")(letter)
-
     def paint(self, cells: list[Point]) -> None:
-        paint = self._method("paint")
+        paint = self.method("paint")
         for x, y in cells:
             paint(x, y)
 
@@ -100,7 +91,7 @@ class World:
             return self.draw()
         if self.can("frame"):
             return self._pixels(self.simulator.frame(), "frame")
-        self._method("tick")()
+        self.method("tick")()
         return self.draw()
 
     def _pixels(self, colors: Any, method: str) -> Pixels:

@@ -2,8 +2,7 @@
 
 import base64
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
-from html import escape
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +10,14 @@ from PIL import GifImagePlugin, Image
 
 from sandlab.canvas.pixels import Pixels, as_image, as_rgb
 from sandlab.support import files
+from sandlab.support.templates import macros
 
 FRAMES_A_SECOND = 25  # A GIF counts in hundredths of a second, so 30 is not to be had.
 LONGER_SIDE = 600
 MOST_SHOWN_BYTES = 12_000_000
 UNCHANGED = 255  # a GIF's transparent color
 
-# Is sent each frame, and closed at the end.
+# Starts with the first frame, is sent each later one, and is closed at the end.
 Writer = Generator[None, Pixels, None]
 
 
@@ -25,8 +25,7 @@ def _enlarged(image: Image.Image, scale: int) -> Image.Image:
     return image.resize((image.width * scale, image.height * scale), Image.Resampling.NEAREST)
 
 
-def _png(path: Path, scale: int) -> Writer:
-    pixels = yield
+def _png(path: Path, pixels: Pixels, scale: int) -> Writer:
     try:
         while True:
             pixels = yield
@@ -34,10 +33,9 @@ def _png(path: Path, scale: int) -> Writer:
         _enlarged(as_image(pixels), scale).save(path, "PNG")
 
 
-def _mp4(path: Path, scale: int) -> Writer:
+def _mp4(path: Path, pixels: Pixels, scale: int) -> Writer:
     import imageio_ffmpeg
 
-    pixels = yield
     size = pixels.shape[0] * scale, pixels.shape[1] * scale
     video = imageio_ffmpeg.write_frames(
         str(path.resolve()),
@@ -49,26 +47,21 @@ def _mp4(path: Path, scale: int) -> Writer:
         output_params=["-crf", "16", "-preset", "veryfast", "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2"],
     )
     video.send(None)
-    try:
+    with closing(video):
         while True:
             video.send(_enlarged(as_image(pixels), scale).tobytes())
             pixels = yield
-    finally:
-        video.close()
 
 
-def _gif(path: Path, scale: int) -> Writer:
-    pixels = yield
+def _gif(path: Path, pixels: Pixels, scale: int) -> Writer:
     changed = np.ones(pixels.shape, dtype=bool)
     with path.open("wb") as file:
-        header, _ = GifImagePlugin.getheader(
-            _enlarged(_paletted(pixels, changed), scale), info={"loop": 0}
-        )
+        header, _ = GifImagePlugin.getheader(_paletted(pixels, changed, scale), info={"loop": 0})
         file.writelines(header)
         try:
             while True:
                 frame = GifImagePlugin.getdata(
-                    _enlarged(_paletted(pixels, changed), scale),
+                    _paletted(pixels, changed, scale),
                     (0, 0),
                     include_color_table=True,
                     duration=1000 // FRAMES_A_SECOND,
@@ -83,7 +76,7 @@ def _gif(path: Path, scale: int) -> Writer:
             file.write(b";")
 
 
-def _paletted(pixels: Pixels, changed: np.ndarray) -> Image.Image:
+def _paletted(pixels: Pixels, changed: np.ndarray, scale: int) -> Image.Image:
     """The changed cells. Their colors are exact, unless there are more than a GIF can hold."""
     colors, numbers = np.unique(pixels[changed], return_inverse=True)
     palette = as_rgb(colors).tobytes()
@@ -94,7 +87,7 @@ def _paletted(pixels: Pixels, changed: np.ndarray) -> Image.Image:
     cells[changed] = numbers
     image = Image.frombytes("P", pixels.shape, cells.T[::-1].tobytes())
     image.putpalette(palette.ljust(3 * 256, b"\0"))
-    return image
+    return _enlarged(image, scale)
 
 
 WRITERS = {".gif": _gif, ".mp4": _mp4, ".png": _png}
@@ -105,18 +98,14 @@ def require_clip_name(path: Path) -> None:
 
 
 @contextmanager
-def writing(path: Path, width: int, height: int, scale: int | None = None) -> Iterator[Writer]:
-    """Send it each frame. The file appears, whole, when the block finishes."""
-    require_clip_name(path)
-    scale = scale or max(1, LONGER_SIDE // max(width, height))
+def writing(path: Path, first: Pixels, scale: int | None = None) -> Iterator[Writer]:
+    """Send it each frame after the first. The file appears, whole, when the block finishes."""
+    scale = scale or max(1, LONGER_SIDE // max(first.shape))
     with files.replacing(path) as draft:
         draft.touch()  # A folder that cannot be written to shows now, not at the end.
-        writer = WRITERS[path.suffix.lower()](draft, scale)
-        next(writer)
-        try:
+        with closing(WRITERS[path.suffix.lower()](draft, first, scale)) as writer:
+            next(writer)
             yield writer
-        finally:
-            writer.close()
 
 
 class Clip:
@@ -132,13 +121,6 @@ class Clip:
         return f"<Clip {self.path.name}>"
 
     def _repr_html_(self) -> str:
-        caption = f"<div>Saved as <code>{escape(str(self.path))}</code>.</div>"
-        if self.path.stat().st_size > MOST_SHOWN_BYTES:
-            return f"{caption}It is too large to show here. Open it from the file browser."
-        data = base64.b64encode(self.path.read_bytes()).decode()
-        kind = self.path.suffix.lower()[1:]
-        style = 'style="max-width:100%;max-height:360px;image-rendering:pixelated"'
-        if kind == "mp4":
-            source = f'src="data:video/mp4;base64,{data}"'
-            return f"{caption}<video controls autoplay loop muted {style} {source}></video>"
-        return f'{caption}<img alt="Your recording" {style} src="data:image/{kind};base64,{data}">'
+        fits = self.path.stat().st_size <= MOST_SHOWN_BYTES
+        data = base64.b64encode(self.path.read_bytes()).decode() if fits else None
+        return str(macros("canvas/views.html").clip(self.path, self.path.suffix.lower()[1:], data))

@@ -1,0 +1,97 @@
+"""The Sandbox's own controls: flavor buttons, and Clear, Scenes, Save and Open."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ipywidgets import Box, Dropdown, Layout
+
+from sandlab.canvas.file_bar import FileBar
+from sandlab.canvas.live import Live, styled
+from sandlab.sand import scenes, starting_scenes
+from sandlab.sand.sandbox.simulation import MOST_SIDE, Simulation
+from sandlab.support.objects import enum_name
+from sandlab.support.sizes import checked_size
+
+NO_SCENE = "Scenes…"
+
+
+class FlavorButtons(Box):
+    def __init__(self, owner: Live, world: Simulation) -> None:
+        super().__init__()
+        styled(self, "flavors")
+        self._controls, self._world = owner.controls, world
+        self._buttons: dict[str, Any] = {}
+
+    def fill(self) -> None:
+        for letter, (name, color) in self._world.flavors().items():
+            label = "Erase" if name == "EMPTY" else name.replace("_", " ").capitalize()
+            button = self._controls.button(label, partial(self.press, letter), tip=letter)
+            button.layout = Layout(border_left=f"16px solid rgb{color}")
+            self._buttons.setdefault(name, styled(button, "flavor"))
+        self.children = list(self._buttons.values())
+        self._show_brush()
+
+    def press(self, letter: str) -> None:
+        self._world.method("press")(letter)
+        self._show_brush()
+
+    def _show_brush(self) -> None:
+        brush = enum_name(getattr(self._world.simulator, "brush", None))
+        for name, button in self._buttons.items():
+            (button.add_class if name == brush else button.remove_class)("sandlab-chosen")
+
+
+class SceneControls:
+    def __init__(
+        self, owner: Live, world: Simulation, file_bar: FileBar, replace: Callable[..., None]
+    ) -> None:
+        """`replace` is given a function that clears or loads the world, and calls it."""
+        self._owner = owner
+        self._world = world
+        self._file_bar = file_bar
+        self._replace = replace
+        self._name = "my_world.scene"
+        button = owner.controls.button
+        self.clear_button = button("Clear", lambda: replace(world.clear), "trash")
+        self.save_button = button("Save", self._ask_to_save, "save", "Save this world as a scene")
+        ask_to_open = partial(file_bar.ask_to_open, scenes.ENDINGS, self._open)
+        self.open_button = button("Open", ask_to_open, "folder-open", "Open a scene")
+        self.menu = Dropdown(options=[NO_SCENE], disabled=True)
+        owner.controls.watch(self.menu, self._draw_scene)
+
+    def offer_scenes(self) -> None:
+        names = starting_scenes.available(self._world.simulator) if self._world.can("tick") else []
+        self.menu.options = [NO_SCENE, *map(str.capitalize, names)]
+        self.menu.disabled = not names
+        self._owner.controls.set(self.menu, NO_SCENE)
+
+    def _draw_scene(self, name: str | None) -> None:
+        if name and name != NO_SCENE:
+            self._owner.controls.set(self.menu, NO_SCENE)
+            self._load(starting_scenes.drawn(name.lower(), self._world.simulator))
+            self._owner.play()
+
+    def _load(self, scene: scenes.Scene) -> None:
+        checked_size("A Sandbox's width", len(scene.rows[0]), MOST_SIDE)
+        checked_size("A Sandbox's height", len(scene.rows), MOST_SIDE)
+        self._owner.guard.allow_for(len(scene.rows) * len(scene.rows[0]))
+        self._replace(lambda: scene.put_into(self._world.simulator))
+        self.offer_scenes()
+
+    def _open(self, path: Path) -> None:
+        with self._owner.guard.taking_long("Reading the scene."):
+            scene = scenes.read_scene(path, self._world.simulator)
+        self._load(scene)
+        self._owner.pause()
+        self._owner.guard.say(f"Opened `{path}`.")
+
+    def _ask_to_save(self) -> None:
+        self._owner.pause()
+        self._file_bar.ask_to_write("Save", self._name, scenes.require_scene_name, self._save)
+
+    def _save(self, path: Path) -> None:
+        scenes.save_scene(self._world.simulator, path)
+        self._name = str(path)
+        self._owner.guard.say(f"Saved `{path}`.")
