@@ -35,7 +35,7 @@ class Examiner:
         self.faulty: dict[str, tuple[int, Fault | None]] = {}
 
     def verdicts(self, last: int | None) -> list[Verdict]:
-        tasks = [task for task in self.track.required if last is None or task.number <= last]
+        tasks = self.track.required_up_to(last)
         with fixed_entropy(), model_guard.model_off_limits(self.track):
             if not tasks:
                 self.loader.as_written()

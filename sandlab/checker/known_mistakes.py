@@ -7,12 +7,11 @@ from typing import Any
 
 from sandlab.checker import slips
 from sandlab.checker.cases import Case
-from sandlab.checker.stand_ins import MODEL_MODULE, model_program
+from sandlab.checker.stand_ins import model_program, our_program
 from sandlab.checker.track import Track
 from sandlab.checker.trial import Finding, Setting, Trial
 from sandlab.program.assembly import assemble
 from sandlab.program.cells import Cell
-from sandlab.program.loading import Program, run_ours
 from sandlab.support.faults import Fault
 
 SAME_ODDS = Fraction(1, 200)
@@ -46,7 +45,7 @@ def _known(finding: Finding, trial: Trial) -> str:
     track = setting.track
     matches: list[tuple[int, str]] = []
     # A revision can repeat an earlier task's mistake, so those count too, latest first.
-    for task in reversed([task for task in track.required if task.number <= setting.task]):
+    for task in reversed(track.required_up_to(setting.task)):
         for mistake in (m for m in task.mistakes if m.part == setting.part):
             for edit in mistake.edits:
                 known = _finding_for(setting._replace(task=task.number), tuple(edit), trial)
@@ -59,8 +58,7 @@ def _known(finding: Finding, trial: Trial) -> str:
 def _finding_for(setting: Setting, edit: tuple[str, ...], trial: Trial) -> Finding | None:
     if (setting, edit) not in _findings:
         track = setting.track
-        wrong = Program(MODEL_MODULE, track.names)
-        wrong.load(assemble(wrong_cells(track, setting.task, edit), track.names), run_ours)
+        wrong = our_program(track, assemble(wrong_cells(track, setting.task, edit), track.names))
         model = model_program(track, setting.task)
         _findings[setting, edit] = Trial(setting, wrong, model, trial.beat).run()
     return _findings[setting, edit]

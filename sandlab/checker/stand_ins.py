@@ -19,10 +19,14 @@ def model_source(track: Track, version: int | None) -> Source:
     return assemble(track.model_cells(version), track.names)
 
 
-def model_program(track: Track, version: int | None) -> Program:
+def our_program(track: Track, source: Source) -> Program:
     program = Program(MODEL_MODULE, track.names)
-    program.load(model_source(track, version), run_ours)
+    program.load(source, run_ours)
     return program
+
+
+def model_program(track: Track, version: int | None) -> Program:
+    return our_program(track, model_source(track, version))
 
 
 def load_with_stand_ins(

@@ -99,6 +99,9 @@ class Track:
         """The top-level names of the assignment."""
         return frozenset(part.partition(".")[0] for part in self.introduced)
 
+    def required_up_to(self, last: int | None) -> list[Task]:
+        return [task for task in self.required if last is None or task.number <= last]
+
     def task(self, number: int) -> Task:
         for task in self.tasks:
             if task.number == number:
@@ -121,11 +124,8 @@ class Track:
         return [part for part in self.written_in(task) if self.introduced[part] < task.number]
 
     def model_cells(self, last: int | None = None) -> list[Cell]:
-        return [
-            Cell(task.number, self.cell_text(task.number, task.answer), ours=True)
-            for task in self.required
-            if last is None or task.number <= last
-        ]
+        tasks = self.required_up_to(last)
+        return [Cell(t.number, self.cell_text(t.number, t.answer), ours=True) for t in tasks]
 
 
 def tasks_text(numbers: list[int]) -> str:

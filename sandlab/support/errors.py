@@ -50,7 +50,7 @@ def is_dangerous(error: BaseException) -> bool:
 
 def their_frames(error: BaseException) -> list[tuple[FrameType, int]]:
     return [
-        (frame, number)
+        (frame, number or frame.f_code.co_firstlineno)  # A loop's jump back can have no line.
         for frame, number in traceback.walk_tb(error.__traceback__)
         if is_learners(frame.f_code.co_filename)
     ]

@@ -1,22 +1,23 @@
 """Where checking runs. The checker itself does not know."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 from sandlab.checker.steps import Known
 from sandlab.checker.track import Track
 from sandlab.checker.verdicts import Verdict
 from sandlab.program.cells import Cell
 
+Cells = Sequence[Cell]
+
 ONLY_LOAD = 0  # as `last`: check no task, only find the statements that are unsafe to run
 
 
-class Runner(Protocol):
+class Runner:
     def check(
-        self,
-        track: Track,
-        cells: Sequence[Cell],
-        last: int | None = None,
-        known: Known | None = None,
+        self, track: Track, cells: Cells, last: int | None = None, known: Known | None = None
     ) -> list[Verdict]:
         """A verdict for each task up to `last`, and for each optional cell. It adds to `known`."""
+        return self.run(track, cells, last, {} if known is None else known)
+
+    def run(self, track: Track, cells: Cells, last: int | None, known: Known) -> list[Verdict]:
+        raise NotImplementedError

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Any
 
@@ -17,10 +17,10 @@ import psutil
 
 from sandlab.checker import limits
 from sandlab.checker.explain import our_fault
+from sandlab.checker.runners import Cells, Runner
 from sandlab.checker.steps import Known, Result
 from sandlab.checker.track import Track
 from sandlab.checker.verdicts import Verdict
-from sandlab.program.cells import Cell
 from sandlab.support.errors import crash_fault
 from sandlab.support.faults import Fault, Status
 from sandlab.support.objects import PACKAGE
@@ -42,18 +42,11 @@ ENDED = Fault(
 )
 
 
-class ProcessRunner:
+class ProcessRunner(Runner):
     def __init__(self) -> None:
         self.stop = threading.Event()  # Another thread can set it: `check` is then interrupted.
 
-    def check(
-        self,
-        track: Track,
-        cells: Sequence[Cell],
-        last: int | None = None,
-        known: Known | None = None,
-    ) -> list[Verdict]:
-        known = {} if known is None else known
+    def run(self, track: Track, cells: Cells, last: int | None, known: Known) -> list[Verdict]:
         sent = [[cell.task, cell.text, cell.name] for cell in cells]
         request = {"track": str(track.folder), "cells": sent, "last": last, "known": known}
         trouble = "The checking process kept stopping."
@@ -81,8 +74,7 @@ class ProcessRunner:
             if step is None:
                 break
         ours = our_fault(trouble)
-        tasks = [task for task in track.required if last is None or task.number <= last]
-        return [Verdict(task.number, task.title, ours.status, ours) for task in tasks]
+        return [Verdict(t.number, t.title, ours.status, ours) for t in track.required_up_to(last)]
 
 
 def _with_real_cause(result: Result) -> Result:
