@@ -99,12 +99,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _folder(given: Path | None) -> Path:
-    if given:
-        return given
-    here = Path.cwd()
-    return next(
-        (f for f in (here, *here.parents) if (f / workspace.MARKER).exists()), here / DEFAULT_FOLDER
-    )
+    return given or workspace.nearest_root(Path.cwd()) or Path.cwd() / DEFAULT_FOLDER
 
 
 def _init(arguments: argparse.Namespace) -> int:

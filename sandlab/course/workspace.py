@@ -13,6 +13,7 @@ from sandlab.course.settings import Settings, find_settings, read_settings
 from sandlab.program.assembly import assemble
 from sandlab.program.cells import MOST_CODE, Cell
 from sandlab.support import files
+from sandlab.support.objects import PACKAGE
 
 MARKER = "sandlab-workspace.toml"
 FORMAT = 1
@@ -32,11 +33,9 @@ class Workspace:
     @classmethod
     def find(cls, start: Path) -> "Workspace":
         """The nearest workspace at or above `start`."""
-        start = start.resolve()
-        for folder in (start, *start.parents):
-            if (folder / MARKER).is_file():
-                check_marker(files.read_bytes(folder / MARKER, MOST_CODE))
-                return cls(folder)
+        if root := nearest_root(start := start.resolve()):
+            check_marker(files.read_bytes(root / MARKER, MOST_CODE))
+            return cls(root)
         raise ValueError(
             f"{start} is not in a sandlab workspace: there is no {MARKER} in it or above it. "
             "`sandlab init FOLDER` makes one."
@@ -87,6 +86,10 @@ class Workspace:
         files.write_text(path, text)
 
 
+def nearest_root(start: Path) -> Path | None:
+    return next((folder for folder in (start, *start.parents) if (folder / MARKER).is_file()), None)
+
+
 def check_marker(data: bytes) -> None:
     try:
         version = tomllib.loads(files.decode(data)).get("format")
@@ -130,9 +133,8 @@ def _edited_by_hand(module: Path) -> bool:
 
 
 def shipped_notebooks() -> Path:
-    package = Path(__file__).parent.parent
-    in_wheel = package / "notebooks"
-    return in_wheel if in_wheel.is_dir() else package.parent / "notebooks"
+    in_wheel = PACKAGE / "notebooks"
+    return in_wheel if in_wheel.is_dir() else PACKAGE.parent / "notebooks"
 
 
 def init(root: Path) -> list[Path]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from sandlab.go.stones import LETTERS
-from sandlab.support.pictures import UNKNOWN_COLOR, Tile, Tiles, tiles_html, wrapped_tiles_html
+from sandlab.support.pictures import UNKNOWN_COLOR, Tile, Tiles
+from sandlab.support.templates import render
 
 COLORS = [(222, 184, 108), (20, 20, 20), (250, 250, 250), (96, 100, 108)]
 
@@ -25,9 +26,5 @@ def folded_tiles(cells: Sequence[Any], size: int) -> Tiles:
 
 
 def board_html(board: Any) -> str:
-    return (
-        '<div style="display:flex;flex-wrap:wrap;gap:8px 24px">'
-        f"<div><div>The board</div>{tiles_html(folded_tiles(board.cells, board.size))}</div>"
-        f'<div style="flex:1 1 320px"><div>The same cells, as one list of {len(board.cells)}</div>'
-        f"{wrapped_tiles_html(flat_tiles(board.cells))}</div></div>"
-    )
+    folded, flat = folded_tiles(board.cells, board.size), flat_tiles(board.cells)
+    return render("go/pictures.html", folded=folded, flat=flat)

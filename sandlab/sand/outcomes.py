@@ -13,8 +13,9 @@ from sandlab.odds.sampling import shares
 from sandlab.odds.seeding import seeded
 from sandlab.sand import adapter
 from sandlab.support.objects import SIMPLE, attributes
-from sandlab.support.pictures import Figure, Tiles, figures_html, figures_text
+from sandlab.support.pictures import Figure, Tiles, figures_text
 from sandlab.support.sizes import checked_size
+from sandlab.support.templates import macros
 
 MOST_CELLS = 2_500
 MOST_TICKS = 1_000
@@ -54,7 +55,7 @@ class Outcomes(dict[str, Fraction]):
         printer.text(str(self))
 
     def _repr_html_(self) -> str:
-        return f"<div>{self._heading()}{figures_html(self._figures())}</div>"
+        return macros("support/pictures.html").figures(self._figures(), self._heading())
 
 
 def outcomes(sim: Any, ticks: int = 1) -> Outcomes:

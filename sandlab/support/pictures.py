@@ -4,13 +4,15 @@ import base64
 import struct
 import zlib
 from collections.abc import Sequence
-from html import escape
 from itertools import zip_longest
 from numbers import Real
 from typing import Any, NamedTuple
 
+from sandlab.support.templates import macros
+
 Color = tuple[int, int, int]
 
+TEMPLATE = "support/pictures.html"
 UNKNOWN_COLOR = (255, 0, 255)
 MOST_LETTERED = 24
 PICTURE_PIXELS = 360
@@ -47,44 +49,15 @@ def grid_html(colors: Sequence[Sequence[Color]], text: str = "") -> str:
     rows = [[column[y] for column in colors] for y in reversed(range(height))]
     if max(width, height) > MOST_LETTERED:
         scale = max(1, PICTURE_PIXELS // max(width, height))
-        return (
-            f'<img alt="A world of {width} by {height} cells" width="{width * scale}" '
-            f'style="image-rendering:pixelated" src="data:image/png;base64,{_png(rows)}">'
-        )
+        return macros(TEMPLATE).image(_png(rows), width, height, scale)
     lines = text.splitlines()
     if [len(line) for line in lines] != [width] * height:
         lines = [" " * width] * height
-    return tiles_html(
-        [list(map(Tile, line, row)) for line, row in zip(lines, rows, strict=True)],
-    )
+    return tiles_html([list(map(Tile, line, row)) for line, row in zip(lines, rows, strict=True)])
 
 
 def tiles_html(tiles: Tiles) -> str:
-    rows = "".join(f'<div style="display:flex">{"".join(map(_tile, row))}</div>' for row in tiles)
-    return (
-        '<div style="display:inline-block;border:1px solid #777;vertical-align:top;'
-        f'font-family:monospace;text-align:center">{rows}</div>'
-    )
-
-
-def wrapped_tiles_html(tiles: Sequence[Tile]) -> str:
-    """One long row, which breaks where the page does."""
-    return (
-        '<div style="display:flex;flex-wrap:wrap;row-gap:7px;font-family:monospace;'
-        f'text-align:center">{"".join(map(_tile, tiles))}</div>'
-    )
-
-
-def _tile(tile: Tile) -> str:
-    red, green, blue = map(int, tile.color)
-    ink = "#000" if 0.3 * red + 0.59 * green + 0.11 * blue > 110 else "#fff"
-    mark = f'<div style="font-size:10px;line-height:10px">{escape(tile.mark)}</div>'
-    return (
-        f'<div style="width:28px;height:28px;line-height:{16 if tile.mark else 28}px;'
-        f"font-size:14px;overflow:hidden;border:1px solid #555;color:{ink};"
-        f'background-color:rgb({red},{green},{blue})">'
-        f"{escape(tile.letter)}{mark if tile.mark else ''}</div>"
-    )
+    return macros(TEMPLATE).board(tiles)
 
 
 def tiles_text(tiles: Tiles) -> str:
@@ -92,19 +65,6 @@ def tiles_text(tiles: Tiles) -> str:
     widths = [max(map(len, column)) for column in zip_longest(*cells, fillvalue="")]
     gap = " " if max(widths, default=0) > 1 else ""
     return "\n".join(gap.join(map(str.ljust, row, widths)).rstrip() for row in cells)
-
-
-def figures_html(figures: Sequence[Figure]) -> str:
-    def one(figure: Figure) -> str:
-        content = figure.content
-        body = code_html(content) if isinstance(content, str) else tiles_html(content)
-        return (
-            '<div style="display:inline-block;vertical-align:top;margin:6px 22px 6px 0">'
-            f'<div style="font-weight:600;min-height:20px">{escape(figure.title)}</div>{body}'
-            f'<div style="white-space:pre-line">{escape(figure.caption)}</div></div>'
-        )
-
-    return f"<div>{''.join(map(one, figures))}</div>"
 
 
 def figures_text(figures: Sequence[Figure], line_width: int = 90) -> str:
@@ -129,21 +89,13 @@ def _side_by_side(blocks: list[list[str]]) -> str:
     return "\n".join("".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
-def code_html(text: str) -> str:
-    return (
-        '<pre style="margin:4px 0;padding:6px 10px;white-space:pre-wrap;'
-        f'background-color:rgba(128,128,128,0.13)">{escape(text)}</pre>'
-    )
-
-
 def prose_html(text: str) -> str:
     """Escaped text in which `backticks` mark code."""
-    parts = escape(text).split("`")
-    return "".join(f"<code>{part}</code>" if i % 2 else part for i, part in enumerate(parts))
+    return macros(TEMPLATE).prose(text)
 
 
 def _png(rows: list[list[Color]]) -> str:
-    # By hand, because the worlds use nothing but the standard library.
+    # By hand, because a picture in a verdict must not need Pillow.
     def chunk(body: bytes) -> bytes:
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 

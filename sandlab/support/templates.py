@@ -3,14 +3,12 @@
 from functools import cache
 from typing import Any
 
-from sandlab.support import pictures
 from sandlab.support.objects import PACKAGE
 
 
 @cache
 def _environment() -> Any:
     import jinja2  # Only now: checking shows nothing.
-    from markupsafe import Markup
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(PACKAGE),
@@ -19,9 +17,8 @@ def _environment() -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for name in ("prose", "code", "figures"):  # These do their own escaping.
-        draw = getattr(pictures, f"{name}_html")
-        environment.filters[name] = lambda value, draw=draw: Markup(draw(value))
+    draw = environment.get_template("support/pictures.html").module
+    environment.filters |= {name: getattr(draw, name) for name in ("prose", "code", "figures")}
     return environment
 
 
