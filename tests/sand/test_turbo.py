@@ -204,7 +204,7 @@ def test_the_switch_keeps_the_world_and_the_simulator():
     box.step()
     key(box, "b")
     click(box, 1, 3)
-    assert "in place of" in box._notice.value
+    assert "in place of" in box.guard.notice.value
     box.turbo = False
     assert type(sim.particles) is list
     box.step()
@@ -219,4 +219,4 @@ def test_the_switch_is_off_for_a_learner_and_says_why_it_cannot_be_on():
     box = Sandbox(load(without(LEARNER, "tick", "frame")).ParticleSimulator(2, 2))
     assert not box.turbo
     box.turbo = True
-    assert not box.turbo and "no <code>tick</code>" in box._notice.value
+    assert not box.turbo and "no <code>tick</code>" in box.guard.notice.value
