@@ -47,7 +47,7 @@ def measure(name: str, shares: dict[str, float], side: int) -> None:
         line += f": warm {plain / best:.0f} x, cold {plain / cold:.0f} x"
     if side == 600:
         tracemalloc.start()
-        kept = FastSimulator(sim)
+        kept = FastSimulator(scene(shares, side))
         kept.tick(20)
         line += (
             f"; {tracemalloc.get_traced_memory()[0] / side**2:.1f} bytes a cell, tables included"

@@ -98,6 +98,7 @@ class FastSimulator:
 
     def _letters(self, engine: Any) -> Any:
         letters = adapter.letters_by_name(self.turbo.simulator)
+        engine.grid.collect()  # That borrowed a particle.
         return np.array([*(letters.get(one.name, "?") for one in engine.states.flavors[:-1]), "#"])
 
     def __repr__(self) -> str:

@@ -1,7 +1,6 @@
 """The grid of cells as one flat array of numbers, with walls for the edges."""
 
 import copy
-import gc
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -43,7 +42,9 @@ class Grid(Sequence[Any]):
         return strips.reshape(self.width, self.stride)[:, : self.height]
 
     def _encoded(self, particles: list[Any]) -> list[int]:
-        if set(map(type, particles)) != {self.cls} or not _hold_two_values(particles):
+        # Looking at each one is slow, so first see whether any is odd.
+        sizes = {len(getattr(particle, "__dict__", ())) for particle in particles}
+        if set(map(type, particles)) != {self.cls} or sizes != {2}:
             for particle in particles:
                 require_plain(particle, self.cls)
         known = self.states.cells
@@ -107,11 +108,6 @@ class Column(Sequence[Any]):
         at = self._indexes[y]
         pairs = zip(at, particle, strict=True) if isinstance(at, range) else [(at, particle)]
         self._grid.lent.update(pairs)
-
-
-def _hold_two_values(particles: list[Any]) -> bool:
-    # The third is the class. `vars` would make each particle keep a dict: ten times the memory.
-    return set(map(len, map(gc.get_referents, particles))) == {3}
 
 
 def _require_distinct(columns: Any, count: int) -> None:
