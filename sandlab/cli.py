@@ -133,7 +133,13 @@ def _check(arguments: argparse.Namespace) -> int:
     verdicts = ProcessRunner().check(track, _cells(arguments.path, track))
     if arguments.json:
         tasks = [
-            {"task": v.task, "title": v.title, "status": v.status, "message": v.message}
+            {
+                "task": v.task,
+                "title": v.title,
+                "status": v.status,
+                "message": v.message,
+                "line": v.fault and v.fault.number,
+            }
             for v in verdicts
         ]
         print(json.dumps({"tasks": tasks}))

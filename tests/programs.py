@@ -19,6 +19,7 @@ LEARNER = (DATA / "learner.py").read_text()
 CONFORMANCE = json.loads((DATA / "outcomes.json").read_text())
 SAND = load_track("sand")
 TRACKS = [load_track(name) for name in track_names()]
+RUNNER = ProcessRunner()
 every_track = pytest.mark.parametrize("track", TRACKS, ids=lambda track: track.name)
 
 
@@ -54,7 +55,7 @@ def check_file(text, track=SAND, last=None):
 
 
 def check_cells(cells, track=SAND, last=None, known=None):
-    return {v.task: v for v in ProcessRunner().check(track, cells, last, known)}
+    return {v.task: v for v in RUNNER.check(track, cells, last, known)}
 
 
 def not_passed(verdicts):

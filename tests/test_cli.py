@@ -12,7 +12,7 @@ FIRST_TASKS = LEARNER.partition("    def fall")[0]
 
 def statuses(capsys):
     tasks = json.loads(capsys.readouterr().out)["tasks"]
-    assert all(list(task) == ["task", "title", "status", "message"] for task in tasks)
+    assert all(list(task) == ["task", "title", "status", "message", "line"] for task in tasks)
     return [task["status"] for task in tasks]
 
 

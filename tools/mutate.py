@@ -7,15 +7,14 @@ behaves like the model. Exits 1 if any other passes, or if a listed one is caugh
 """
 
 import ast
-import copy
 import sys
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
 
+from sandlab.checker.edits import OPERATORS, line_edits, token_edits
 from sandlab.checker.runners.in_process import InProcessRunner
 from sandlab.checker.steps import Known
 from sandlab.checker.track import MAIN_TRACK, Task
@@ -23,24 +22,6 @@ from sandlab.course.installed_tracks import load_track
 from sandlab.program.cells import Cell
 from sandlab.support.faults import Status
 
-OPERATORS: dict[type, list[type]] = {
-    ast.Add: [ast.Sub],
-    ast.Sub: [ast.Add],
-    ast.Mult: [ast.Add],
-    ast.Div: [ast.Mult, ast.FloorDiv],
-    ast.FloorDiv: [ast.Mod],
-    ast.Mod: [ast.FloorDiv],
-    ast.And: [ast.Or],
-    ast.Or: [ast.And],
-    ast.Eq: [ast.NotEq],
-    ast.NotEq: [ast.Eq],
-    ast.Lt: [ast.LtE, ast.Gt],
-    ast.LtE: [ast.Lt, ast.GtE],
-    ast.Gt: [ast.GtE, ast.Lt],
-    ast.GtE: [ast.Gt, ast.LtE],
-    ast.In: [ast.NotIn],
-    ast.NotIn: [ast.In],
-}
 FAMILIES = [
     ["UP", "DOWN", "LEFT", "RIGHT"],
     ["SAND", "BARRIER", "WATER", "PLANT", "FIRE", "EMPTY", "FOUNTAIN", "FLOWER"],
@@ -58,44 +39,16 @@ RELATIVES = {
 }
 
 
-def changes(node: ast.AST) -> Iterator[tuple[str, object]]:
-    """New values for the node's fields."""
-    if isinstance(node, ast.BinOp | ast.BoolOp | ast.AugAssign):
-        yield from (("op", other()) for other in OPERATORS.get(type(node.op), []))
-    if isinstance(node, ast.Compare):
-        for at, operator in enumerate(node.ops):
-            for other in OPERATORS.get(type(operator), []):
-                yield "ops", [*node.ops[:at], other(), *node.ops[at + 1 :]]
-    if isinstance(node, ast.Constant) and isinstance(node.value, bool):
-        yield "value", not node.value
-    elif isinstance(node, ast.Constant) and isinstance(node.value, int):
-        yield from (("value", node.value + step) for step in (1, -1))
-    if isinstance(node, ast.Attribute):
-        yield from (("attr", other) for other in RELATIVES.get(node.attr, []))
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-        yield from (("id", other) for other in RELATIVES.get(node.id, []))
-    if isinstance(node, ast.If):
-        yield from (("test", ast.Constant(truth)) for truth in (True, False))
-    for field in ("body", "orelse") if isinstance(node, ast.stmt) else ():
-        lines = getattr(node, field, [])
-        has_docstring = isinstance(node, ast.FunctionDef) and ast.get_docstring(node)
-        for at in range(bool(has_docstring), len(lines)):
-            yield field, [*lines[:at], ast.Pass(), *lines[at + 1 :]]
-            if at + 1 < len(lines) and not isinstance(node, ast.ClassDef):
-                yield field, [*lines[:at], lines[at + 1], lines[at], *lines[at + 2 :]]
-
-
 def mutants(task: Task) -> dict[str, str]:
     """Each mutant's code, by a name that says what changed."""
     tree = ast.parse(task.answer)
     tree.body = [node for node in tree.body if not getattr(node, "name", "").startswith("test")]
     before = ast.unparse(tree).splitlines()
     found = {}
-    for index, node in enumerate(ast.walk(tree)):
-        for field, value in changes(node):
-            mutant = copy.deepcopy(tree)
-            setattr(list(ast.walk(mutant))[index], field, value)
-            code = ast.unparse(mutant)
+    for node in list(ast.walk(tree)):
+        for edit in [*token_edits(node, RELATIVES, OPERATORS), *line_edits(node)]:
+            with edit.applied():
+                code = ast.unparse(tree)
             found[f"{task.number}: {difference(before, code.splitlines())}"] = code
     return found
 

@@ -2,6 +2,7 @@
 
 from sandlab.checker.cases import LONGEST, Case, Snippet, plain, same_truth
 from sandlab.checker.common_checks import enum_members, printout
+from sandlab.checker.edits import Edit
 from sandlab.checker.slips import Suspect
 from sandlab.checker.trial import Trial, do_nothing
 from sandlab.odds.lazy_numbers import settled
@@ -17,6 +18,7 @@ __all__ = [
     "Case",
     "Cell",
     "Complaint",
+    "Edit",
     "Program",
     "Snippet",
     "Suspect",

@@ -1,26 +1,25 @@
 """Checking a track task by task, and deciding which task each fault belongs to."""
 
-import functools
+import time
 import traceback
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable, Sequence
 
-from sandlab.checker import explain, known_mistakes, model_guard, optional_tasks
+from sandlab.checker import model_guard, optional_tasks
 from sandlab.checker.explain import our_fault
+from sandlab.checker.inspection import LOADING, Inspection
+from sandlab.checker.later_work import LATER_WORK, later_parts
 from sandlab.checker.loader import Loader
-from sandlab.checker.stand_ins import model_program
+from sandlab.checker.missing_parts import misspelling
 from sandlab.checker.steps import Result, Steps, step_name
 from sandlab.checker.track import Task, Track
-from sandlab.checker.trial import Setting, Trial
+from sandlab.checker.trial import Setting
 from sandlab.checker.verdicts import Verdict
 from sandlab.odds.seeding import fixed_entropy
 from sandlab.program.cells import Cell, parts_written
 from sandlab.program.loading import Problem, Program
-from sandlab.support import errors
 from sandlab.support.faults import Fault, Status
-
-SAME_NAME = 0.88
+from sandlab.support.objects import patched
+from sandlab.support.time_limit import pretend_to_sleep
 
 
 class Examiner:
@@ -36,7 +35,8 @@ class Examiner:
 
     def verdicts(self, last: int | None) -> list[Verdict]:
         tasks = self.track.required_up_to(last)
-        with fixed_entropy(), model_guard.model_off_limits(self.track):
+        no_sleep = patched([(time, "sleep", pretend_to_sleep)])
+        with fixed_entropy(), no_sleep, model_guard.model_off_limits(self.track):
             if not tasks:
                 self.loader.as_written()
             if self.whole:
@@ -52,8 +52,11 @@ class Examiner:
         if fault := cell.syntax_fault():
             result = Result(fault)
         else:
-            work = functools.partial(optional_tasks.try_out, self.loader, cell, self._stand_ins())
-            result = self._step(self.track.tasks[-1], f"smoke test of {cell.label}", work)
+            result = self._step(
+                self.track.tasks[-1],
+                f"smoke test of {cell.label}",
+                lambda _: optional_tasks.try_out(self.loader, cell, self._stand_ins()),
+            )
         status = result.fault.status if result.fault else Status.PASSED
         return Verdict(task.number, task.title_of(cell.name), status, result.fault, result.notes)
 
@@ -70,15 +73,8 @@ class Examiner:
         # Whatever the cell rewrites is checked again, asked for or not.
         earlier = [part for part, first in self.track.introduced.items() if first < task.number]
         extra = [part for part in earlier if part in written and part not in task.parts]
-        loading = self._step(task, "loading", lambda: Result(self._loading_fault(cell)))
-        return self._verdict(task, [*extra, *task.parts], loading.fault)
-
-    def _loading_fault(self, cell: Cell) -> Fault | None:
-        for clash in self.loader.source(cell.task).clashes:
-            if clash.later == cell:
-                return explain.clash_fault(*clash)
-        with self.loader.at(cell.task, self._stand_ins()) as program:
-            return next((p.fault for p in program.problems if p.origin[0] == cell), None)
+        self.started.add(task.number)
+        return self._verdict(task, [*extra, *task.parts], self._inspect(task, LOADING).fault)
 
     def _file_verdicts(self, tasks: list[Task]) -> list[Verdict]:
         if fault := self.cells[0].syntax_fault():
@@ -103,7 +99,11 @@ class Examiner:
 
     def _attempted(self, program: Program, part: str) -> bool:
         failed_to_load = any(part in problem.names for problem in program.problems)
-        return program.has(part) or failed_to_load or bool(self._misspelt(program, part))
+        return (
+            program.has(part)
+            or failed_to_load
+            or bool(misspelling(self.track, self.cells[0], part))
+        )
 
     def _is_new(self, part: str, task: Task) -> bool:
         return self.track.introduced[part] == task.number
@@ -127,7 +127,7 @@ class Examiner:
                 if not self._revises(part, task) or (earlier and earlier.stops_work):
                     leaned_on.add(blamed)
                     continue
-            result = self._step(task, part, functools.partial(self._check, task, part))
+            result = self._inspect(task, part)
             notes += result.notes
             leaned_on.update(self.faulty[p][0] for p in result.leaned_on if p in self.faulty)
             if result.fault:
@@ -137,6 +137,9 @@ class Examiner:
                     rest = [p for p in parts[parts.index(part) :] if self._revises(p, task)]
                     self.faulty |= dict.fromkeys(rest, (task.number, result.fault))
                     break
+        if not fault and later_parts(self.track, task):
+            fault = self._inspect(task, LATER_WORK).fault
+            self.faulty |= dict.fromkeys(task.parts if fault else [], (task.number, fault))
         notes += filter(None, [self._leaning_note(sorted(leaned_on - {task.number}))])
         status = fault.status if fault else Status.PASSED
         return Verdict(task.number, task.title, status, fault, list(dict.fromkeys(notes)))
@@ -149,84 +152,29 @@ class Examiner:
         listed = f"{', '.join(map(str, tasks[:-1]))} and {tasks[-1]}"
         return f"Tasks {listed} still need work, so the model stood in for them here."
 
-    def _step(self, task: Task, what: str, work: Any) -> Result:
+    def _step(self, task: Task, what: str, work: Callable[[str], Result]) -> Result:
+        name = step_name(self.cells, task.number, what)
+
         def carefully() -> Result:
             try:
                 with fixed_entropy():  # So that its dice do not depend on the steps before it.
-                    return work()
+                    return work(name)
             except Exception:
                 return Result(our_fault(traceback.format_exc(limit=-3)))
 
-        return self.steps.once(step_name(self.cells, task.number, what), carefully)
+        return self.steps.once(name, carefully)
 
     def _stand_ins(self, checking: str = "") -> tuple[str, ...]:
         return tuple(part for part in self.faulty if part != checking)
 
-    def _check(self, task: Task, part: str) -> Result:
-        used: set[str] = set()
-        wrap = functools.partial(self._noting_use, used)
+    def _inspect(self, task: Task, part: str) -> Result:
+        cell = self.cells[0] if self.whole else next(c for c in self.cells if c.task == task.number)
+        inherited, started = part in self.faulty, frozenset(self.started)
         stand_ins = self._stand_ins(part)
-        with self.loader.at(task.number, stand_ins, wrap) as program:
-            if not program.has(part):
-                return Result(self._missing(program, part))
-            if model_guard.is_the_models(self.track, program[part]):
-                return Result(Fault(Status.FAILED, found=model_guard.BORROWED))
-            used.clear()
-            inherited, started = part in self.faulty, frozenset(self.started)
-            setting = Setting(
-                self.track, task.number, part, self.whole, inherited, started, stand_ins
-            )
-            model = model_program(self.track, task.number)
-            trial = Trial(setting, program, model, self.steps.still_working)
-            finding = trial.run()
-            if finding and (problem := _root_cause(program, finding.error)):
-                return Result(problem.fault)
-            function = program[part]
-            names = getattr(getattr(function, "__code__", None), "co_names", ())
-            used.update(name for name in self.faulty if name in names)
-        fault = finding and known_mistakes.with_advice(finding, trial, function, self.cells)
-        return Result(fault, trial.notes, sorted(used))
-
-    def _noting_use(self, used: set[str], part: str, ours: Any) -> Any:
-        function = getattr(ours, "__func__", ours)
-        if not callable(function):
-            return ours
-
-        def stand_in(*arguments: Any, **options: Any) -> Any:
-            used.add(part)
-            return function(*arguments, **options)
-
-        return stand_in if function is ours else type(ours)(stand_in)
-
-    def _misspelt(self, program: Program, part: str) -> str | None:
-        owner, _, name = part.rpartition(".")
-        known = {other.rpartition(".")[2] for other in self.track.introduced}
-        known |= self.track.names
-        with suppress(NameError):
-            spaces = [program[owner]] if owner else [program.module, *program.classes()]
-            names = [other for space in spaces for other in vars(space) if other not in known]
-            return errors.near_miss(name, [n for n in names if not n.startswith("__")], SAME_NAME)
-        return None
-
-    def _missing(self, program: Program, part: str) -> Fault:
-        owner, _, name = part.rpartition(".")
-        for problem in program.problems:
-            if part in problem.names:
-                return problem.fault
-        found = f"`{owner}` has no `{name}` yet." if owner else f"There is no `{name}` yet."
-        if other := self._misspelt(program, part):
-            advice = f"You wrote `{other}`. Did you mean `{name}`? The name has to match exactly."
-        elif owner and name in program.space:
-            advice = f"Your `{name}` stands outside the class. Indent it under `class {owner}:`."
-        else:
-            advice = "Check its name and its indentation. A body that is only `...` is left out."
-        return Fault(Status.FAILED, found=found, advice=advice)
-
-
-def _root_cause(program: Program, error: BaseException | None) -> Problem | None:
-    """A name is missing because the line that defines it crashed: that line is the fault."""
-    name = getattr(error, "name", None)
-    return next((problem for problem in program.problems if name in problem.names), None)
+        setting = Setting(
+            self.track, task.number, part, self.whole, inherited, started, stand_ins, cell.filename
+        )
+        return self._step(task, part, Inspection(self.loader, cell, setting).result)
 
 
 def _with_stray_problem(verdicts: list[Verdict], problems: list[Problem]) -> list[Verdict]:

@@ -1,22 +1,25 @@
-"""Recognising a known mistake: the learner's code fails just as a catalogued program does."""
+"""Recognising a known mistake: the learner's code behaves as it does, on every case."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
-from sandlab.checker import slips
+from sandlab.checker import limits
 from sandlab.checker.cases import Case
-from sandlab.checker.stand_ins import model_program, our_program
+from sandlab.checker.stand_ins import model_assembly, our_program
 from sandlab.checker.track import Track
-from sandlab.checker.trial import Finding, Setting, Trial
-from sandlab.program.assembly import assemble
+from sandlab.checker.trial import ONE_POINT, Comparison, Finding, Trial, Wrong
+from sandlab.odds.branches import MOST_BRANCHES, branches, summed
+from sandlab.odds.patching import DicePatch
+from sandlab.program.assembly import Source
 from sandlab.program.cells import Cell
-from sandlab.support.faults import Fault
+from sandlab.program.loading import Program
+from sandlab.support.time_limit import Stopped, guarded
 
 SAME_ODDS = Fraction(1, 200)
-
-_findings: dict[tuple[Setting, tuple[str, ...]], Finding | None] = {}
 
 
 def edited(text: str, edit: Sequence[str]) -> str:
@@ -32,47 +35,76 @@ def wrong_cells(track: Track, task: int, edit: Sequence[str]) -> list[Cell]:
     return [*earlier, replace(last, text=edited(last.text, edit))]
 
 
-def with_advice(finding: Finding, trial: Trial, function: Any, cells: Sequence[Cell]) -> Fault:
-    fault = finding.fault
-    if fault.advice or fault.stops_work or finding.case is None:
-        return fault
-    advice = slips.advice(function, cells, finding, trial.setting.track) or _known(finding, trial)
-    return fault._replace(advice=advice)
+@lru_cache(maxsize=256)
+def _wrong_source(track: Track, task: int, edit: tuple[str, ...]) -> Source:
+    return model_assembly(track, wrong_cells(track, task, edit))
 
 
-def _known(finding: Finding, trial: Trial) -> str:
+def known_mistake(trial: Trial, finding: Finding) -> str:
+    """The sentence of the first catalogued mistake that the learner's code behaves as, if any."""
     setting = trial.setting
-    track = setting.track
-    matches: list[tuple[int, str]] = []
+    if finding.comparison is None or finding.fault.stops_work:
+        return ""
     # A revision can repeat an earlier task's mistake, so those count too, latest first.
-    for task in reversed(track.required_up_to(setting.task)):
-        for mistake in (m for m in task.mistakes if m.part == setting.part):
-            for edit in mistake.edits:
-                known = _finding_for(setting._replace(task=task.number), tuple(edit), trial)
-                if known and _alike(finding, known):
-                    pairs = zip(finding.footprint, known.footprint, strict=False)
-                    matches.append((sum(mine != its for mine, its in pairs), mistake.says))
-    return min(matches, key=lambda match: match[0])[1] if matches else ""
+    tasks = reversed(setting.track.required_up_to(setting.task))
+    for mistake in (mistake for task in tasks for mistake in task.mistakes):
+        for edit in mistake.edits if mistake.part == setting.part else []:
+            # An entry that no longer applies, or no longer runs, is not the learner's concern.
+            with suppress(Exception, Stopped):
+                source = _wrong_source(setting.track, setting.task, tuple(edit))
+                if Likeness(trial, our_program(setting.track, source), finding.comparison).holds():
+                    return mistake.says
+    return ""
 
 
-def _finding_for(setting: Setting, edit: tuple[str, ...], trial: Trial) -> Finding | None:
-    if (setting, edit) not in _findings:
-        track = setting.track
-        wrong = our_program(track, assemble(wrong_cells(track, setting.task, edit), track.names))
-        model = model_program(track, setting.task)
-        _findings[setting, edit] = Trial(setting, wrong, model, trial.beat).run()
-    return _findings[setting, edit]
+class Crashing(Case):
+    """The same experiment, for which the kind of a crash is one more result."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+
+    def run(self, program: Program) -> Any:
+        try:
+            return self.case.run(program)
+        except Exception as error:
+            return type(error)
+
+    def accepts(self, expected: Any, yours: Any) -> bool:
+        crashed = isinstance(expected, type) or isinstance(yours, type)
+        case = self.case
+        return not crashed and (
+            case.accepts(expected, yours) or case.gist(expected) == case.gist(yours)
+        )
 
 
-def _alike(finding: Finding, known: Finding) -> bool:
-    def experiment(one: Finding) -> Any:
-        return one.case and (one.case.tried, one.case.code, one.case.before())
+class Likeness(Trial):
+    """A part's check, which holds the learner's program to a wrong one in the model's place."""
 
-    if experiment(finding) != experiment(known):
-        return False
-    if finding.yours is None or known.yours is None:
-        return type(finding.error) is type(known.error)
-    gist = (finding.case or Case()).gist
-    if set(map(gist, finding.yours.odds)) != set(map(gist, known.yours.odds)):
-        return False
-    return not finding.only_the_odds or finding.yours.fits(known.yours.odds, SAME_ODDS)
+    def __init__(self, trial: Trial, wrong: Program, failed: Comparison) -> None:
+        super().__init__(trial.setting, trial.yours, trial.model, trial.beat)
+        self._programs.append(wrong)
+        self._wrong, self._wrong_dice, self._failed = wrong, DicePatch(wrong.module), failed
+        self._is_alike = True
+
+    def holds(self) -> bool:
+        with self.replacing(self._failed.replaced), suppress(Wrong):
+            self.compare([self._failed.case])  # Most differ already on the case that failed.
+        if self._is_alike:
+            self.run()
+        return self._is_alike
+
+    def compare(self, cases: Iterable[Case], slack: Fraction = ONE_POINT, new: str = "") -> None:
+        for case in map(Crashing, cases):
+            with guarded(limits.STATEMENT_SECONDS):
+                runs = branches(lambda: case.run(self._wrong), self._wrong_dice, MOST_BRANCHES)  # noqa: B023
+            its, self._is_alike = summed(runs), False
+            if not self._estimator.measure(case, its, SAME_ODDS).fits(its, SAME_ODDS):
+                self.fail("")
+            self._is_alike = True
+
+    def observe(self, case: Case) -> Any:
+        try:
+            return super().observe(case)
+        except Wrong:
+            self.compare([case])
+            raise

@@ -25,7 +25,7 @@ class Loader:
         self.track = track
         self.cells = cells
         self.whole = any(cell.task == WHOLE_FILE for cell in cells)
-        self._steps = steps
+        self.steps = steps
         self._sources: dict[int, Source] = {}
         self._slow_scratch: set[Origin] = set()
 
@@ -75,15 +75,15 @@ class Loader:
         if origin in self._slow_scratch:
             return None
         name = statement_step(self.cells, origin)
-        if name in self._steps.known:
-            known = self._steps.known[name].fault
+        if name in self.steps.known:
+            known = self.steps.known[name].fault
             return known and placed(origin, known)
-        started = time.monotonic()
-        with self._steps.taking(name):
+        started = time.process_time()
+        with self.steps.taking(name):
             fault = self._attempt(origin, execute)
         if fault and fault.stops_work:
-            self._steps.record(name, Result(fault))
-        elif time.monotonic() - started > SLOW_SECONDS and origin[1] in self._scratch_lines:
+            self.steps.record(name, Result(fault))
+        elif time.process_time() - started > SLOW_SECONDS and origin[1] in self._scratch_lines:
             self._slow_scratch.add(origin)
         return fault
 

@@ -1,131 +1,196 @@
-"""Python slips that can spoil any task. They are looked for only in code that has failed."""
+"""Python slips that can spoil any task. Each has a mend, which is tried before it is told."""
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from enum import EnumType
 from typing import Any, NamedTuple
 
-from sandlab.checker.track import Track
+from sandlab.checker.edits import Edit, Slot, expression, put_all, slots
 from sandlab.checker.trial import Finding
-from sandlab.program.cells import Cell, first_line, is_blank
+from sandlab.program.loading import Program
 from sandlab.program.statements import Function
-
-ROUND_NUMBERS = (3, 5, 10, 20, 100, 1000)
+from sandlab.support import errors
 
 
 class Suspect(NamedTuple):
-    function: Function
+    """A function, or another definition, that took part in a failing case."""
+
+    function: Any
     finding: Finding
     methods: set[str]  # of the whole assignment
+    vocabulary: set[str]  # every name in the model answer
+    program: Program
 
     def nodes(self, kind: Any) -> Iterator[Any]:
         return (node for node in ast.walk(self.function) if isinstance(node, kind))
 
+    def slots(self, kind: Any) -> Iterator[Slot]:
+        return slots(self.function, kind)
 
-Slip = Callable[[Suspect], Iterator[str]]
-
-
-def advice(function: Any, cells: Sequence[Cell], finding: Finding, track: Track) -> str:
-    code = getattr(function, "__code__", None)
-    cell = next((cell for cell in cells if code and cell.filename == code.co_filename), None)
-    if code is None or cell is None:
-        return ""
-    for node in ast.walk(cell.tree):
-        if isinstance(node, Function) and first_line(node) == code.co_firstlineno:
-            methods = {part.partition(".")[2] for part in track.introduced}
-            suspect = Suspect(node, finding, methods)
-            slips = [*SLIPS, *getattr(track.checks, "SLIPS", [])]
-            return next((text for slip in slips for text in slip(suspect)), "")
-    return ""
+    @property
+    def parameters(self) -> list[str]:
+        is_function = isinstance(self.function, Function)
+        return [argument.arg for argument in self.function.args.args] if is_function else []
 
 
-def _is_constant_name(node: ast.expr) -> bool:
-    return getattr(node, "attr", getattr(node, "id", "")).isupper()
+# A track's own slip may give a bare sentence, which is shown when nothing has been proved.
+Slip = Callable[[Suspect], Iterator[Edit | str]]
 
 
-def blank_left(suspect: Suspect) -> Iterator[str]:
-    for node in suspect.nodes(ast.Constant):
-        if is_blank(node):
-            yield f"Line {node.lineno} still has a `...` that is waiting for your code."
+def name_of(node: ast.AST) -> str:
+    return getattr(node, "attr", getattr(node, "id", ""))
 
 
-def missing_self(suspect: Suspect) -> Iterator[str]:
+def misspelt_name(suspect: Suspect) -> Iterator[Edit]:
+    error = suspect.finding.error
+    if not isinstance(error, NameError | AttributeError):
+        return
+    wanted = error.name or str(error)
+    named = list(suspect.nodes(ast.Name | ast.Attribute))
+    stored = {name_of(node) for node in named if isinstance(node.ctx, ast.Store)}
+    other = errors.near_miss(wanted, sorted(stored - suspect.vocabulary))
+    if other and wanted in suspect.vocabulary:  # Then the misspelt one is where it is set.
+        wrong = [node for node in named if name_of(node) == other]
+        changes = [(node, "id" if isinstance(node, ast.Name) else "attr", wanted) for node in wrong]
+        line = min(node.lineno for node in wrong)
+        yield Edit(line, changes, f"Line {line} sets `{other}`. Did you mean `{wanted}`?", True)
+    elif meant := errors.suggestion(error):
+        found = [s for s in suspect.slots(ast.Name | ast.Attribute) if name_of(s.node) == wanted]
+        if meant.startswith("import "):
+            meant_here = expression(f"__import__({wanted!r})")
+            says = f"`{wanted}` has not been imported. Did you mean to `{meant}`?"
+        else:
+            meant_here, says = expression(meant), f"Did you mean `{meant}`?"
+        changes = put_all((s, meant_here) for s in found if isinstance(s.node, ast.Name))
+        changes += [(s.node, "attr", meant) for s in found if isinstance(s.node, ast.Attribute)]
+        if found:
+            yield Edit(min(s.node.lineno for s in found), changes, says, True)
+
+
+def missing_self(suspect: Suspect) -> Iterator[Edit]:
     function, error = suspect.function, suspect.finding.error
-    first = function.args.args[0].arg if function.args.args else ""
-    miscounted = isinstance(error, TypeError) and f"{function.name}() takes" in str(error)
-    if miscounted and first not in ("self", "cls"):
-        yield (
-            f"Python hands a method its own object first, so the `def` on line {function.lineno} "
-            "needs `self` as its first parameter."
+    if isinstance(error, TypeError) and f".{getattr(function, 'name', '')}() takes" in str(error):
+        if not {"self", "cls"} & set(suspect.parameters):
+            first = ast.copy_location(ast.arg("self"), function)
+            says = (
+                f"Python hands a method its own object first, so the `def` on line "
+                f"{function.lineno} needs `self` as its first parameter."
+            )
+            yield Edit(
+                function.lineno, [(function.args, "args", [first, *function.args.args])], says, True
+            )
+        return
+    for slot in suspect.slots(ast.Name) if "self" in suspect.parameters else ():
+        name = slot.node.id
+        if isinstance(slot.node.ctx, ast.Store) and isinstance(slot.parent, ast.Assign):
+            yield slot.edit(
+                ast.Attribute(ast.Name("self", ast.Load()), name, ast.Store()),
+                says=f"Line {slot.node.lineno} sets a plain variable, which is gone when the "
+                "method ends. What belongs to the object is written with `self.` in front.",
+                is_certain=isinstance(error, AttributeError) and error.name == name,
+            )
+
+
+def missing_return(suspect: Suspect) -> Iterator[Edit]:
+    function = suspect.function
+    if not isinstance(function, Function) or any(node.value for node in suspect.nodes(ast.Return)):
+        return
+    says = (
+        f"`{function.name}` has no `return`, so it gives back `None`. "
+        "Working a value out, or printing it, does not hand it back."
+    )
+    last = Slot(function, "body", function.body[-1])
+    for slot in suspect.slots(ast.Expr):
+        value = slot.node.value
+        is_print = isinstance(value, ast.Call) and name_of(value.func) == "print" and value.args
+        yield slot.edit(ast.Return(value.args[0] if is_print else value), says=says)
+    for name in {n.id: 0 for n in suspect.nodes(ast.Name) if isinstance(n.ctx, ast.Store)}:
+        edit = last.edit(last.node, ast.Return(ast.Name(name, ast.Load())), says=says)
+        yield edit._replace(line=function.end_lineno or edit.line)
+
+
+def or_with_a_constant(suspect: Suspect) -> Iterator[Edit]:
+    def is_constant(node: ast.expr) -> bool:
+        return name_of(node).isupper() or isinstance(node, ast.Constant)
+
+    for node in suspect.nodes(ast.BoolOp):
+        first = node.values[0]
+        if isinstance(first, ast.Compare) and any(map(is_constant, node.values)):
+            values = [
+                ast.copy_location(ast.Compare(first.left, first.ops[:1], [one]), one)
+                if is_constant(one)
+                else one
+                for one in node.values
+            ]
+            word = "or" if isinstance(node.op, ast.Or) else "and"
+            says = (
+                f"On line {node.lineno}, `x == A {word} B` means `(x == A) {word} B`, so `B` is "
+                "never compared with `x`. Each side needs a comparison of its own."
+            )
+            yield Edit(node.lineno, [(node, "values", values)], says, True)
+
+
+def not_called(suspect: Suspect) -> Iterator[Edit]:
+    functions = suspect.methods | {name_of(call.func) for call in suspect.nodes(ast.Call)}
+    for slot in suspect.slots(ast.Name | ast.Attribute):
+        name, is_called = name_of(slot.node), slot.field == "func"
+        is_function = name in functions or callable(suspect.program.space.get(name))
+        if is_called or not is_function or isinstance(slot.parent, ast.Attribute):
+            continue
+        says = (
+            f"Line {slot.node.lineno} names `{name}` but does not call it. "
+            "A call has parentheses, with the arguments inside."
         )
-    if function.name == "__init__" and isinstance(error, AttributeError):
-        for node in suspect.nodes(ast.Name):
-            if isinstance(node.ctx, ast.Store) and node.id == error.name:
-                yield (
-                    f"Line {node.lineno} sets a plain variable, which is gone when the method "
-                    "ends. What belongs to the object is written with `self.` in front."
+        is_certain = isinstance(slot.parent, ast.Expr) or slot.field == "test"
+        for arguments in ([], [expression(name) for name in suspect.parameters[1:]]):
+            yield slot.edit(ast.Call(slot.node, arguments, []), says=says, is_certain=is_certain)
+
+
+def comparison_for_assignment(suspect: Suspect) -> Iterator[Edit]:
+    for slot in suspect.slots(ast.Expr):
+        value = slot.node.value
+        if isinstance(value, ast.Compare) and hasattr(value.left, "ctx"):
+            target = type(value.left)(**{**vars(value.left), "ctx": ast.Store()})
+            says = f"Line {value.lineno} asks a question with `==`. To set a value, use one `=`."
+            if [type(op) for op in value.ops] == [ast.Eq]:
+                yield slot.edit(
+                    ast.Assign([target], value.comparators[0]), says=says, is_certain=True
                 )
 
 
-def missing_return(suspect: Suspect) -> Iterator[str]:
-    yours = suspect.finding.yours
-    returns = any(node.value for node in suspect.nodes(ast.Return))
-    got_none = "None" in yours.odds if yours else "NoneType" in str(suspect.finding.error)
-    case = suspect.finding.case
-    asked_for = case and f".{suspect.function.name}(" in case.code.rpartition("\n")[2]
-    if asked_for and got_none and not returns:
-        yield (
-            f"`{suspect.function.name}` has no `return`, so it gives back `None`. "
-            "Working a value out, or printing it, does not hand it back."
-        )
-
-
-def or_with_a_constant(suspect: Suspect) -> Iterator[str]:
-    for node in suspect.nodes(ast.BoolOp):
-        if any(map(_is_constant_name, node.values[1:])):
-            yield (
-                f"On line {node.lineno}, `x == A or B` means `(x == A) or B`, and `B` alone "
-                "always counts as true. Each side needs a comparison of its own."
+def text_for_a_member(suspect: Suspect) -> Iterator[Edit]:
+    for name, enum in suspect.program.names().items():
+        members: Any = enum.__members__ if isinstance(enum, EnumType) else {}
+        texts = [s for s in suspect.slots(ast.Constant) if str(s.node.value).upper() in members]
+        if texts := [s for s in texts if isinstance(s.node.value, str) and s.field != "slice"]:
+            first = min((slot.node for slot in texts), key=lambda node: node.lineno)
+            says = (
+                f"Line {first.lineno} has the text `{first.value!r}`. That is not the same thing "
+                f"as the member `{name}.{first.value.upper()}`."
             )
+            new = [expression(f"{name}.{slot.node.value.upper()}") for slot in texts]
+            yield Edit(first.lineno, put_all(zip(texts, new, strict=True)), says, True)
 
 
-def method_not_called(suspect: Suspect) -> Iterator[str]:
-    used_as_is = [node.value for node in suspect.nodes(ast.Expr | ast.Return)]
-    used_as_is += [node.test for node in suspect.nodes(ast.If)]
-    used_as_is += [node.elt for node in suspect.nodes(ast.ListComp)]
-    for node in used_as_is:
-        if isinstance(node, ast.Attribute) and node.attr in suspect.methods:
-            yield (
-                f"Line {node.lineno} names `{node.attr}` but does not call it. "
-                "A call has parentheses, with the arguments inside."
-            )
-
-
-def comparison_for_assignment(suspect: Suspect) -> Iterator[str]:
-    for node in suspect.nodes(ast.Expr):
-        if isinstance(node.value, ast.Compare):
-            yield f"Line {node.lineno} asks a question with `==`. To set a value, use one `=`."
-
-
-def randint_includes_its_end(suspect: Suspect) -> Iterator[str]:
-    if not (suspect.finding.only_the_odds or isinstance(suspect.finding.error, IndexError)):
-        return
+def randint_includes_its_end(suspect: Suspect) -> Iterator[Edit]:
     for node in suspect.nodes(ast.Call):
-        if ast.unparse(node.func).endswith("randint") and len(node.args) == 2:
+        if name_of(node.func) == "randint" and len(node.args) == 2:
             low, high = map(ast.unparse, node.args)
-            is_round = high.isdecimal() and int(high) in ROUND_NUMBERS
-            if low == "0" and (is_round or (high.startswith("len(") and high.endswith(")"))):
-                yield (
-                    f"Unlike `range`, `randint` includes its upper end, so the one on line "
-                    f"{node.lineno} has one more value than you might think."
+            if low == "0":
+                yield Slot(node, "args", node.args[1]).edit(
+                    expression(f"{high} - 1"),
+                    says=f"Unlike `range`, `randint` includes its upper end, so the one on line "
+                    f"{node.lineno} has one more value than you might think.",
                 )
 
 
 SLIPS: list[Slip] = [
-    blank_left,
+    misspelt_name,
     missing_self,
     or_with_a_constant,
-    method_not_called,
+    not_called,
     missing_return,
     comparison_for_assignment,
+    text_for_a_member,
     randint_includes_its_end,
 ]

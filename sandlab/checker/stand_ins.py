@@ -1,12 +1,16 @@
 """The model's parts, standing in for those of a learner's that are wrong or missing."""
 
+import ast
+import re
 from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
 
 from sandlab.checker.track import Track
 from sandlab.program.assembly import Source, assemble
+from sandlab.program.cells import Cell
 from sandlab.program.loading import Execute, Program, run_ours
+from sandlab.program.statements import Function
 
 MODEL_MODULE = "sandlab_model"
 
@@ -16,7 +20,19 @@ Wrap = Callable[[str, Any], Any]
 @cache
 def model_source(track: Track, version: int | None) -> Source:
     """The model answer as it stands after task `version`, or at the end."""
-    return assemble(track.model_cells(version), track.names)
+    return model_assembly(track, track.model_cells(version))
+
+
+def model_assembly(track: Track, cells: list[Cell]) -> Source:
+    """Its helper methods get names of their own, since a learner's may be called the same."""
+    source = assemble(cells, track.names)
+    classes = [node for node in ast.parse(source.text).body if isinstance(node, ast.ClassDef)]
+    for owner, member in ((cls.name, node) for cls in classes for node in cls.body):
+        name = member.name if isinstance(member, Function) else "__"
+        if not name.startswith("__") and not {owner, f"{owner}.{name}"} & track.introduced.keys():
+            used = re.compile(rf"(?:(?<=def )|(?<=self\.)){name}\b")
+            source.lines = [(used.sub(f"model_{name}", line), at) for line, at in source.lines]
+    return source
 
 
 def our_program(track: Track, source: Source) -> Program:
@@ -35,7 +51,7 @@ def load_with_stand_ins(
     source: Source,
     run: Execute,
     parts: Collection[str],
-    version: int,
+    version: int | None,
     wrap: Wrap | None = None,
 ) -> None:
     """Load `source`. The parts stand in from the start, since loading may already use them."""

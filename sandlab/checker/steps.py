@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from sandlab.program.assembly import Origin
@@ -30,8 +31,13 @@ Known = dict[str, Result]
 
 def step_name(cells: Sequence[Cell], task: int, what: str) -> str:
     """The name changes with any cell that could change the step's result."""
-    texts = [(cell.task, cell.name, cell.text) for cell in cells if cell.task <= task]
-    return f"{task} {what} {hashlib.sha256(ascii(texts).encode()).hexdigest()[:16]}"
+    return f"{task} {what} {_digest(tuple(cell for cell in cells if cell.task <= task))}"
+
+
+@lru_cache(maxsize=64)
+def _digest(cells: tuple[Cell, ...]) -> str:
+    texts = [(cell.task, cell.name, cell.text) for cell in cells]
+    return hashlib.sha256(ascii(texts).encode()).hexdigest()[:16]
 
 
 def statement_step(cells: Sequence[Cell], origin: Origin) -> str:
@@ -43,6 +49,7 @@ class Steps:
     def __init__(self, known: Known, send: Callable[..., None] = lambda *message: None) -> None:
         self.known = known
         self._send = send
+        self._alive = partial(send, "alive")
         self._current: str | None = None
         self._last_beat = time.monotonic()
 
@@ -68,7 +75,13 @@ class Steps:
             self._current = outer
             self._send("begin", outer)
 
+    def aside(self) -> "Steps":
+        """For trying something out: what these steps find is neither told nor kept."""
+        other = Steps(dict(self.known))
+        other._alive = self._alive
+        return other
+
     def still_working(self) -> None:
         if time.monotonic() - self._last_beat > HEARTBEAT_SECONDS:
             self._last_beat = time.monotonic()
-            self._send("alive")
+            self._alive()

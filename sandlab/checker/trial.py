@@ -1,25 +1,30 @@
 """A trial: comparing one part of a learner's program with the model's, case by case."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple, NoReturn
 
-from sandlab.checker import explain, model_guard
+from sandlab.checker import explain, limits, model_guard
 from sandlab.checker.cases import Case, Snippet
-from sandlab.checker.measure import Measured, OddsEstimator, TooSlow
+from sandlab.checker.measure import Measured, Odds, OddsEstimator, TooSlow
 from sandlab.checker.track import Track
 from sandlab.odds.branches import MOST_BRANCHES, branches, summed
 from sandlab.odds.patching import DicePatch
+from sandlab.odds.seeding import fixed_entropy
 from sandlab.program.loading import Program
-from sandlab.support.errors import crash_fault, is_dangerous
+from sandlab.support import errors
 from sandlab.support.faults import Fault, Status
+from sandlab.support.step_limit import StepLimit
+from sandlab.support.time_limit import PrintedTooMuch, TookTooLong
 
 ONE_POINT = Fraction(1, 100)
-SHRINKING_SECONDS = 3
-FOOTPRINT = 30
+LOOK_AHEAD = 30  # cases after the first that fails, of which one may be plainer
+MOST_SHRINKING = 300  # smaller cases to try
+MOST_REMEMBERED = 50_000
+
+_model_odds: dict[Any, Odds] = {}
 
 
 class Setting(NamedTuple):
@@ -30,20 +35,30 @@ class Setting(NamedTuple):
     inherited: bool = False  # this very code already failed at an earlier task
     started: frozenset[int] | None = None  # None: every task so far
     stand_ins: tuple[str, ...] = ()  # the parts that are the model's for now
+    home: str = ""  # the name that the task's cell, or the file, runs under
 
     def has_reached(self, task: int) -> bool:
         return task <= self.task and (self.started is None or task in self.started)
 
 
+class Comparison(NamedTuple):
+    """A case and its right odds, with all that it takes to run it again."""
+
+    case: Case
+    expected: Odds
+    slack: Fraction
+    replaced: Mapping[str, Any]
+
+
 class Finding(NamedTuple):
-    """A fault, with the evidence that the catalogue matches on."""
+    """A fault, with its evidence."""
 
     fault: Fault
     case: Case | None = None
     yours: Measured | None = None
     error: BaseException | None = None
     only_the_odds: bool = False
-    footprint: tuple[bool, ...] = ()  # which of the next few cases fail too
+    comparison: Comparison | None = None
 
 
 class Wrong(BaseException):
@@ -68,18 +83,17 @@ class Trial:
         self.model = model
         self.beat = beat
         self.notes: list[str] = []
+        self.is_brief = False  # only whether it passes is wanted, and not the plainest case
+        self._programs = [yours, model]
+        self._replaced: dict[str, Any] = {}
+        self._observed: Case | None = None
         self._is_new = setting.track.introduced.get(setting.part) == setting.task
         self._estimator = OddsEstimator(yours, beat, self._is_new)
         self._model_dice = DicePatch(model.module)
 
     def run(self) -> Finding | None:
-        checks = self.setting.track.checks.CHECKS
-        part = self.setting.part
         try:
-            if part in checks:
-                checks[part](self)
-            else:
-                self.compare([Snippet(part)])
+            self._check()
         except Wrong as wrong:
             self.notes.clear()  # One problem at a time.
             return wrong.finding
@@ -88,19 +102,29 @@ class Trial:
                 self.notes.append(explain.sampled_note(self._estimator.why_sampled))
         return None
 
-    def fail(self, found: str, advice: str = "", **more: Any) -> NoReturn:
-        raise Wrong(Finding(Fault(Status.FAILED, found=found, advice=advice, **more)))
+    def _check(self) -> None:
+        part = self.setting.part
+        if part in self.setting.track.checks.CHECKS:
+            self.setting.track.checks.CHECKS[part](self)
+        else:
+            self.compare([Snippet(part)])
+
+    def fail(self, found: str, advice: str = "", case: Case | None = None, **more: Any) -> NoReturn:
+        """`case` is the one to replay: by default, the last that was observed."""
+        fault = Fault(Status.FAILED, found=found, advice=advice, **more)
+        raise Wrong(Finding(fault, case or self._observed))
 
     def observe(self, case: Case) -> Any:
         """The learner's result for a case that has no model answer to compare with."""
+        self._observed = case
         try:
-            return self._estimator.once(case)
+            return self._attempt(lambda estimator: estimator.once(case))
         except BaseException as error:
             raise Wrong(self._crash(case, error)) from None
 
     def agrees(self, case: Case) -> bool:
         """Does the case pass? Only a hang or the like ends the check."""
-        finding = self._judge(case, ONE_POINT)
+        finding = self.judge(self.comparison(case))
         if finding and finding.fault.stops_work:
             raise Wrong(finding)
         return finding is None
@@ -109,9 +133,11 @@ class Trial:
     def replacing(self, parts: Mapping[str, Any]) -> Iterator[None]:
         """Swap methods in both programs."""
         with ExitStack() as undo:
+            undo.callback(setattr, self, "_replaced", self._replaced)
+            self._replaced = {**self._replaced, **parts}
             for part, value in parts.items():
-                self.yours.put(part, value, undo)
-                self.model.put(part, value, undo)
+                for program in self._programs:
+                    program.put(part, value, undo)
             yield
 
     def compare(self, cases: Iterable[Case], slack: Fraction = ONE_POINT, new: str = "") -> None:
@@ -120,58 +146,91 @@ class Trial:
         If the code is known to be faulty, a case that also fails without the method `new` is
         the earlier task's fault, and is passed over.
         """
-        judged = (self._judge(case, slack) for case in cases)
+        judged = (self.judge(self.comparison(case, slack)) for case in cases)
         findings = (None if f and self._is_an_old_fault(f, slack, new) else f for f in judged)
         first = next(filter(None, findings), None)
         if first is None:
             return
-        following: list[Finding | None] = [first]
-        for finding in () if first.fault.stops_work else islice(findings, FOOTPRINT):
-            if finding and finding.fault.stops_work:
-                break
-            following.append(finding)
+        if self.is_brief or first.fault.stops_work:
+            raise Wrong(first)
         # Something that should never happen is easier to understand than odds that are off.
-        plainest = next((f for f in following if f and not f.only_the_odds), first)
-        footprint = tuple(finding is not None for finding in following)
-        raise Wrong(self._shrunk(plainest, slack)._replace(footprint=footprint))
+        following = filter(None, islice(findings, LOOK_AHEAD * first.only_the_odds))
+        plainer = next((finding for finding in following if not finding.only_the_odds), first)
+        raise Wrong(self._shrunk(first if plainer.fault.stops_work else plainer, slack))
 
     def _is_an_old_fault(self, finding: Finding, slack: Fraction, new: str) -> bool:
         if not (new and self.setting.inherited and finding.case) or finding.fault.stops_work:
             return False
         with self.replacing({new: do_nothing}):
-            return self._judge(finding.case, slack) is not None
+            return self.judge(self.comparison(finding.case, slack)) is not None
 
     def _shrunk(self, finding: Finding, slack: Fraction) -> Finding:
-        if finding.fault.stops_work or self.setting.inherited:
-            return finding
-        deadline = time.process_time() + SHRINKING_SECONDS
-        while finding.case and time.process_time() < deadline:
-            attempts = (self._judge(case, slack) for case in finding.case.smaller())
+        room = iter(range(0 if self.setting.inherited else MOST_SHRINKING))
+        while finding.case:
+            cases = (case for case, _ in zip(finding.case.smaller(), room, strict=False))
+            attempts = (self.judge(self.comparison(case, slack)) for case in cases)
             smaller = next(filter(None, attempts), None)
             if smaller is None or smaller.fault.stops_work:
                 break
             finding = smaller
         return finding
 
-    def _judge(self, case: Case, slack: Fraction) -> Finding | None:
-        expected = summed(branches(lambda: case.run(self.model), self._model_dice, MOST_BRANCHES))
+    def comparison(self, case: Case, slack: Fraction = ONE_POINT) -> Comparison:
+        key = self._key(case)
+        if (expected := _model_odds.get(key)) is None:
+            runs = branches(lambda: case.run(self.model), self._model_dice, MOST_BRANCHES)
+            expected = summed(runs)
+            if key and len(_model_odds) < MOST_REMEMBERED:
+                _model_odds[key] = expected
+        return Comparison(case, expected, slack, self._replaced)
+
+    def _key(self, case: Case) -> Any:
+        """The model's odds are the same for every learner, so a case with equal fields has them."""
+        track, task, *_ = self.setting
+        with suppress(TypeError):
+            fields = *vars(case).items(), *self._replaced.items()
+            hash(key := (track, task, type(case), fields))
+            return key
+        return None
+
+    def judge(self, comparison: Comparison) -> Finding | None:
+        case, expected, slack, _ = comparison
         try:
-            yours = self._estimator.measure(case, expected, slack)
+            yours = self._attempt(lambda estimator: estimator.measure(case, expected, slack))
         except BaseException as error:
-            return self._crash(case, error)
+            return self._crash(case, error)._replace(comparison=comparison)
         if yours.fits(expected, slack):
             if self._is_new and not (yours.runs or yours.odds == expected or self.notes):
                 self.notes.append(explain.nearly_note(case, expected, yours))
             return None
         fault = explain.difference(case, expected, yours)
-        return Finding(fault, case, yours, only_the_odds=yours.odds.keys() == expected.keys())
+        return Finding(fault, case, yours, None, yours.odds.keys() == expected.keys(), comparison)
+
+    def _attempt(self, work: Callable[[OddsEstimator], Any]) -> Any:
+        """Where time or memory runs out depends on the machine, so a count of lines decides."""
+        try:
+            return work(self._estimator)
+        except (TookTooLong, MemoryError, PrintedTooMuch):
+            if self.is_brief:
+                raise
+        with fixed_entropy(), StepLimit(limits.CALL_STEPS) as steps:
+
+            def beat() -> None:
+                steps.renew()
+                self.beat()
+
+            return work(OddsEstimator(self.yours, beat, is_new=False))
 
     def _crash(self, case: Case, error: BaseException) -> Finding:
         if isinstance(error, model_guard.UsedModel):
             return Finding(Fault(Status.FAILED, found=model_guard.BORROWED))
-        fault = crash_fault(error)._replace(
-            tried=case.tried, code=case.code, figures=case.figures(), stops_work=is_dangerous(error)
-        )
         if isinstance(error, TooSlow):
-            fault = Fault(Status.TIMED_OUT, found=explain.TOO_SLOW, stops_work=True)
-        return Finding(fault, case, error=error.with_traceback(None))
+            return Finding(Fault(Status.TIMED_OUT, found=explain.TOO_SLOW, stops_work=True))
+        fault = errors.crash_fault(error, self.setting.home, guess=False)._replace(
+            tried=case.tried,
+            code=case.code,
+            figures=case.figures(),
+            stops_work=errors.is_dangerous(error),
+        )
+        # The traceback holds on to all that a runaway has made.
+        return Finding(fault, case, error=error.with_traceback(None) if fault.stops_work else error)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sandlab.checker.track import MAIN_TRACK, Task, Track
 from sandlab.course.installed_tracks import load_track
-from sandlab.program.cells import Cell, is_blank
+from sandlab.program.cells import Cell, is_blank, room_to_recurse
 
 WORDS = re.compile(r"(?:([a-z]\w*)\s+)?(\d{1,4})(?:\s+([a-z]\w{0,39}))?", re.ASCII)
 
@@ -30,6 +30,7 @@ def read_task_line(line: str) -> TaskLine:
     return TaskLine(track, task, match[3] or "")
 
 
+@room_to_recurse()
 def is_untouched(cell: Cell, task: Task) -> bool:
     """Is this still the starter, or as good as empty? Comments and spacing do not count."""
     if cell.syntax_fault():

@@ -34,6 +34,7 @@ class VerdictCache:
         with suppress(OSError, ValueError, TypeError):
             return [Verdict.from_json(values) for values in json.loads(path.read_bytes())]
         verdicts = self.runner.check(track, cells)
-        if all(verdict.status != Status.BLOCKED for verdict in verdicts):
+        faults = [verdict.fault for verdict in verdicts if verdict.fault]
+        if not any(fault.is_fleeting or fault.status == Status.BLOCKED for fault in faults):
             files.write_text(path, json.dumps(verdicts))
         return verdicts

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from sandlab.program import statements
-from sandlab.program.cells import Cell, first_line, is_blank, is_constant
+from sandlab.program.cells import Cell, first_line, is_blank, is_constant, room_to_recurse
 
 INDENT = "    "
 
@@ -65,6 +65,7 @@ def whole_file(cell: Cell) -> Source:
     return Source([(line, (cell, n)) for n, line in enumerate(cell.lines, start=1)], [cell])
 
 
+@room_to_recurse()
 def assemble(cells: Sequence[Cell], names: Collection[str]) -> Source:
     """Cells that do not parse are left out. `names` are the assignment's top-level names."""
     cells = sorted((c for c in cells if not c.syntax_fault()), key=lambda c: (c.task, c.name))

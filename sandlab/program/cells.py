@@ -3,10 +3,13 @@
 import ast
 import linecache
 import re
+import sys
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
 from sandlab.program import statements
 from sandlab.program.statements import Function
@@ -15,6 +18,7 @@ from sandlab.support.faults import Fault, Status
 
 WHOLE_FILE = 0
 MOST_CODE = 1_000_000
+MOST_DEPTH = 600
 MAGIC = re.compile(r"^[ \t]*[%!]", re.MULTILINE)
 MOST_MAGICS = 50  # each costs another reading of the cell
 
@@ -61,6 +65,7 @@ class Cell:
                 Status.CRASHED,
                 found=f"Python cannot read this. {type(error).__name__}: {error.msg}",
                 place=f"{self.label}, line {number}",
+                number=number,
                 line=f"{errors.clipped(line)}\n{pointer[: errors.LONGEST]}",
             )
         return None
@@ -80,13 +85,35 @@ def _translated(text: str) -> str:
 
 def _parse(text: str, filename: str) -> ast.Module:
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), room_to_recurse():
             tree = ast.parse(text, filename)
+            _require_shallow(tree)
             # Some errors, such as `return` outside a function, only show on compiling.
             compile(tree, filename, "exec", dont_inherit=True)
     except (ValueError, RecursionError, MemoryError) as error:
         raise SyntaxError(f"Python cannot read this code ({error})") from None
     return tree
+
+
+def _require_shallow(tree: ast.AST) -> None:
+    level: list[Any] = [tree]
+    for _ in range(MOST_DEPTH):
+        if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
+            return
+    if deepest := next((node for node in level if hasattr(node, "lineno")), None):
+        reason = f"it goes over {MOST_DEPTH} levels deep, counting each `elif` or `+` in a row"
+        raise SyntaxError(reason, ("", deepest.lineno, 1, ""))
+
+
+@contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """Walking a tree that is MOST_DEPTH deep takes more calls than Python usually allows."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(usual + 8 * MOST_DEPTH)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)
 
 
 def is_blank(node: ast.AST) -> bool:

@@ -32,6 +32,7 @@ class Problem(NamedTuple):
     origin: Origin
     names: set[str]
     fault: Fault
+    error: BaseException | None = None
 
 
 class Program(ExitStack):
@@ -43,6 +44,7 @@ class Program(ExitStack):
         self.module = ModuleType(name)
         self.space = vars(self.module)
         self.problems: list[Problem] = []
+        self._error: Exception | None = None
 
     def find(self, part: str) -> Any:
         """A part such as "Particle.fall", or MISSING. A constant may stand in a class."""
@@ -97,8 +99,9 @@ class Program(ExitStack):
             if origin is None:
                 continue
             names = statements.binds(node)
+            self._error = None
             if fault := run(origin, partial(self._execute, source, node)):
-                self.problems.append(Problem(origin, _names_within(node), fault))
+                self.problems.append(Problem(origin, _names_within(node), fault, self._error))
             if after:
                 after(names)
 
@@ -106,16 +109,17 @@ class Program(ExitStack):
         try:
             exec(_compiled(source, node), self.space)
         except Exception as error:
-            member = _member_at_fault(node, error)
-            if member is None or isinstance(error, MemoryError):
+            is_class = isinstance(node, ast.ClassDef) and not isinstance(error, MemoryError)
+            line = _line_at_fault(error, node.name) if is_class else 0  # type: ignore[attr-defined]
+            if not (line and (origin := source.origin(line))):
+                self._error = error
                 raise
-            # The rest of the class need not go down with it.
+            # The rest of the class need not go down with one member.
             assert isinstance(node, ast.ClassDef)
-            origin = source.origin(member.lineno)
-            assert origin is not None
+            member = next((m for m in node.body if line <= (m.end_lineno or 0)), node.body[-1])
             own = statements.binds(member)
             names = own | {f"{node.name}.{name}" for name in own}
-            self.problems.append(Problem(origin, names, load_fault(origin, error)))
+            self.problems.append(Problem(origin, names, load_fault(origin, error), error))
             self._execute(source, _keeping(node, lambda other: other is not member))
 
 
@@ -127,17 +131,17 @@ def _set_back(owner: type, attribute: str, value: Any) -> None:
 
 
 def load_fault(origin: Origin, error: BaseException) -> Fault:
-    return placed(origin, crash_fault(error))
+    return placed(origin, crash_fault(error, origin[0].filename, guess=False))
 
 
 def placed(origin: Origin, fault: Fault) -> Fault:
     """The fault, as one of the statement that was being loaded."""
     cell, number = origin
-    doing = "This happened while your code was being loaded"
+    fault = fault._replace(tried="This happened while your code was being loaded.")
     if fault.place:
-        return fault._replace(tried=fault.tried or f"{doing}, at line {number} of {cell.label}.")
+        return fault
     line = cell.lines[number - 1].strip()
-    return fault._replace(place=f"{cell.label}, line {number}", line=line, tried=f"{doing}.")
+    return fault._replace(place=f"{cell.label}, line {number}", line=line, number=number)
 
 
 def run_ours(origin: Origin, execute: Callable[[], None]) -> None:
@@ -153,12 +157,12 @@ def _names_within(node: ast.stmt) -> set[str]:
     return names
 
 
-def _member_at_fault(node: ast.stmt, error: Exception) -> ast.stmt | None:
-    if isinstance(node, ast.ClassDef):
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            if (frame.f_code.co_filename, frame.f_code.co_name) == (ASSEMBLED, node.name):
-                return next((m for m in node.body if line <= (m.end_lineno or 0)), None)
-    return None
+def _line_at_fault(error: BaseException, inside: str) -> int:
+    """The line of the source at which the body of this class stopped; or 0."""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if (frame.f_code.co_filename, frame.f_code.co_name) == (ASSEMBLED, inside):
+            return line or 0
+    return 0
 
 
 def _keeping(node: ast.stmt, keep: Callable[[ast.stmt], bool]) -> ast.stmt:
@@ -180,8 +184,14 @@ def _compiled(source: Source, node: ast.stmt) -> CodeType:
     futures = [n for n in _statements(source) if getattr(n, "module", "") == "__future__"]
     lazy = any("annotations" in statements.binds(future) for future in futures)
     flags = __future__.annotations.compiler_flag if lazy else 0
-    code = compile(ast.Module([node], []), ASSEMBLED, "exec", flags, dont_inherit=True)
-    return _relocated(code, source)
+    module, origin = ast.Module([node], []), source.origin(node.lineno)
+    if origin is None or isinstance(node, ast.ClassDef):  # A class's body is from many cells.
+        return _relocated(compile(module, ASSEMBLED, "exec", flags, dont_inherit=True), source)
+    ast.increment_lineno(module, shift := origin[1] - node.lineno)
+    try:
+        return compile(module, origin[0].filename, "exec", flags, dont_inherit=True)
+    finally:
+        ast.increment_lineno(module, -shift)
 
 
 def _relocated(code: CodeType, source: Source) -> CodeType:

@@ -4,6 +4,7 @@ import ast
 import symtable
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
+from typing import Any
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
@@ -12,18 +13,19 @@ Import = ast.Import | ast.ImportFrom
 CHANGING_METHODS = {"update", "append", "extend", "add", "setdefault", "insert", "pop", "remove"}
 
 
-def _outside_functions(node: ast.AST, into_classes: bool = False) -> Iterator[ast.AST]:
+def _outside_functions(statement: ast.stmt, into_classes: bool = False) -> Iterator[ast.AST]:
     """The nodes that run when the statement itself does."""
-    yield node
-    if isinstance(node, Function):
-        children = [*node.decorator_list, *node.args.defaults, *node.args.kw_defaults]
-    elif isinstance(node, ast.Lambda) or (isinstance(node, ast.ClassDef) and not into_classes):
-        children = []
-    else:
-        children = list(ast.iter_child_nodes(node))  # type: ignore[arg-type]
-    for child in filter(None, children):
-        if not isinstance(node, ast.comprehension) or child is not node.target:
-            yield from _outside_functions(child, into_classes)
+    waiting: list[Any] = [statement]
+    while waiting:
+        yield (node := waiting.pop())
+        if isinstance(node, Function):
+            waiting += filter(
+                None, [*node.decorator_list, *node.args.defaults, *node.args.kw_defaults]
+            )
+        elif isinstance(node, ast.comprehension):
+            waiting += [node.iter, *node.ifs]
+        elif not isinstance(node, ast.Lambda if into_classes else ast.Lambda | ast.ClassDef):
+            waiting += ast.iter_child_nodes(node)
 
 
 @lru_cache(maxsize=2048)

@@ -5,42 +5,77 @@ import linecache
 import re
 import traceback
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
 from types import FrameType
 
 from sandlab.support.faults import Fault, Status
 from sandlab.support.objects import is_learners
-from sandlab.support.time_limit import AskedForInput, PrintedTooMuch, Stopped, TookTooLong
+from sandlab.support.step_limit import TooManySteps
+from sandlab.support.time_limit import (
+    AskedForDebugger,
+    AskedForInput,
+    PrintedTooMuch,
+    SleptTooLong,
+    Stopped,
+    TookTooLong,
+    WaitedTooLong,
+)
 
 LONGEST = 300
 
+MOST_CALLS = 6
+
 CAUSES: dict[type[BaseException], str] = {
+    SleptTooLong: "Your code slept for too long and was stopped. Take the `sleep` out.",
+    WaitedTooLong: "Your code waited for too long and was stopped. If nothing in it waits, the "
+    "computer was busy: run it again.",
     TookTooLong: "Your code ran for too long and was stopped. Is there an endless loop?",
     PrintedTooMuch: "Your code printed too much and was stopped. Is `print` in an endless loop?",
     AskedForInput: "Your code called `input()`, but nobody is there to type. Take it out.",
+    AskedForDebugger: "Your code called `breakpoint()`, but no debugger is there. Take it out.",
     SystemExit: "Your code called `exit()`, which ends the program. Leave a method with `return`.",
-    RecursionError: "Endless recursion (RecursionError): a function keeps calling itself.",
+    RecursionError: "Too deep a recursion (RecursionError): calls keep leading to more calls.",
     KeyboardInterrupt: "It was interrupted.",
     MemoryError: "Your code used too much memory. Does a list keep growing?",
 }
+LOOP_WENT_ON = "This loop ran for too long and was stopped. Is it an endless loop?"
 
 
 class Complaint(ValueError):
     """Something to tell the learner that is no crash."""
 
 
-def crash_fault(error: BaseException) -> Fault:
+def crash_fault(error: BaseException, home: str = "", guess: bool = True) -> Fault:
+    """`home` is the file whose line to point at. With `guess`, it may offer a likelier name."""
     frames = their_frames(error)
-    status = Status.TIMED_OUT if isinstance(error, TookTooLong) else Status.CRASHED
-    fault = Fault(status, found=_cause(error, frames[-1][0] if frames else None))
-    if not frames:
-        return fault
-    frame, number = frames[-1]
+    found = _cause(error)
+    if guess and (name := suggestion(error)):
+        found += f". Did you mean `{name}`?"
+    if isinstance(error, TooManySteps) and error.loop:
+        outside = takewhile(lambda pair: pair[0] is not error.loop[0], frames)  # type: ignore[index]
+        frames, found = [*outside, error.loop], LOOP_WENT_ON
+    # A recursion is shown once round, and a comprehension as the line that it is on.
+    calls: dict[tuple[str, int], tuple[str, str]] = {}
+    for frame, number in frames:
+        calls.setdefault((frame.f_code.co_filename, number), _call(frame, number))
+    *outer, (place, line) = calls.values() or [("", "")]
+    return Fault(
+        Status.TIMED_OUT if isinstance(error, TookTooLong) else Status.CRASHED,
+        found=found,
+        place=place,
+        line=line,
+        calls=tuple(outer[: MOST_CALLS - 1]),
+        number=next((n for file, n in reversed(calls) if home in ("", file)), None),
+        is_fleeting=isinstance(error, WaitedTooLong | KeyboardInterrupt),
+    )
+
+
+def _call(frame: FrameType, number: int) -> tuple[str, str]:
     code = frame.f_code
     inside = "" if code.co_name.startswith("<") else f", in {code.co_name}"
     line = clipped(linecache.getline(code.co_filename, number).strip())
-    place = f"{_file_label(code.co_filename)}, line {number}{inside}"
-    return fault._replace(place=place, line=line)
+    return f"{_file_label(code.co_filename)}, line {number}{inside}", line
 
 
 def is_dangerous(error: BaseException) -> bool:
@@ -62,7 +97,7 @@ def _file_label(filename: str) -> str:
     return filename.strip("<>") if filename.startswith("<") else Path(filename).name
 
 
-def _cause(error: BaseException, frame: FrameType | None) -> str:
+def _cause(error: BaseException) -> str:
     for kind, cause in CAUSES.items():
         if isinstance(error, kind):
             return cause
@@ -70,18 +105,21 @@ def _cause(error: BaseException, frame: FrameType | None) -> str:
         detail = clipped(str(error))
     except Exception:
         detail = ""
-    cause = f"{type(error).__name__}: {detail}" if detail else type(error).__name__
-    suggestion = _suggestion(error, frame)
-    return f"{cause}. Did you mean `{suggestion}`?" if suggestion else cause
+    return f"{type(error).__name__}: {detail}" if detail else type(error).__name__
 
 
-def _suggestion(error: BaseException, frame: FrameType | None) -> str | None:
+def suggestion(error: BaseException) -> str | None:
+    """What might have been meant by a name that the learner's own line did not find."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    frame = next((f for f in reversed(frames) if is_learners(f.f_code.co_filename)), None)
+    if frame is None:
+        return None
     if isinstance(error, AttributeError) and error.obj is not None:
         return near_miss(error.name or str(error), dir(error.obj))
-    if isinstance(error, AttributeError) and frame and str(error).isidentifier():
+    if isinstance(error, AttributeError) and str(error).isidentifier():
         # Python 3.11 says nothing but the name when an enum lacks a member.
         return near_miss(str(error), _enum_members(frame))
-    if isinstance(error, NameError) and error.name and frame:
+    if isinstance(error, NameError) and error.name:
         if hasattr(frame.f_locals.get("self"), error.name):
             return f"self.{error.name}"
         for name, value in frame.f_globals.items():
@@ -89,7 +127,7 @@ def _suggestion(error: BaseException, frame: FrameType | None) -> str | None:
                 return f"{name}.{error.name}"
         if error.name in ("random", "math"):
             return f"import {error.name}"
-        return near_miss(error.name, [*frame.f_locals, *frame.f_globals])
+        return near_miss(error.name, [*frame.f_locals, *frame.f_globals, "True", "False", "None"])
     return None
 
 

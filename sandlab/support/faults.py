@@ -43,7 +43,7 @@ BADGES = {
 
 
 class Fault(NamedTuple):
-    """One thing that is wrong. The fields are shown in this order."""
+    """One thing that is wrong."""
 
     status: Status
     tried: str = ""
@@ -52,14 +52,28 @@ class Fault(NamedTuple):
     found: str = ""
     place: str = ""
     line: str = ""
-    advice: str = ""  # the catalogue's sentence
+    advice: str = ""
     stops_work: bool = False  # a hang or the like, which later checks must not meet again
+    calls: Sequence[tuple[str, str]] = ()  # the places and lines that led to `place`, first first
+    mend: str = ""  # where an edit that we tried was enough
+    number: int | None = None  # of the line that this points at, in the task's cell or the file
+    is_fleeting: bool = False  # the machine may be the cause, so it is never cached
 
     @classmethod
     def from_json(cls, values: list[Any]) -> "Fault":
         fault = cls(*values)
         figures = [Figure(title, _tiles(content), below) for title, content, below in fault.figures]
-        return fault._replace(status=Status(fault.status), figures=figures)
+        calls = tuple((place, line) for place, line in fault.calls)
+        return fault._replace(status=Status(fault.status), figures=figures or (), calls=calls)
+
+    @property
+    def where_to_look(self) -> str:
+        return "\n".join(filter(None, [self.advice, self.mend]))
+
+    def chain(self) -> list[tuple[str, str]]:
+        """A heading and a line of code for each call, down to the one that went wrong."""
+        calls = enumerate([*self.calls, (self.place, self.line)] if self.place else [])
+        return [(f"{'which led to' if n else 'At'} {at}:", line) for n, (at, line) in calls]
 
     def text(self) -> str:
         blocks = [
@@ -67,8 +81,8 @@ class Fault(NamedTuple):
             textwrap.indent(self.code, "    "),
             figures_text(self.figures),
             self.found,
-            self.place and f"At {self.place}:\n{textwrap.indent(self.line, '    ')}",
-            self.advice and f"Where to look: {self.advice}",
+            "\n".join(f"{at}\n{textwrap.indent(line, '    ')}" for at, line in self.chain()),
+            self.where_to_look and f"Where to look: {self.where_to_look}",
         ]
         return "\n\n".join(filter(None, blocks))
 

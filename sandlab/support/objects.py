@@ -1,10 +1,12 @@
 """Looking inside objects, classes and functions that somebody else wrote."""
 
+import os
+import site
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
@@ -12,7 +14,12 @@ from typing import Any
 SIMPLE = (int, float, str, bytes, Enum, type(None))
 PACKAGE = Path(__file__).parent.parent
 _OURS = (str(PACKAGE / "_")[:-1], "<sandlab")
-_LIBRARIES = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen")
+# Where a module really lies can differ from what `sysconfig` says, as with Homebrew's links.
+_FOLDERS = [
+    os.path.dirname(os.__file__),
+    *map(sysconfig.get_path, ["stdlib", "purelib", "platlib"]),
+]
+_LIBRARIES = (*_FOLDERS, *map(os.path.realpath, _FOLDERS), site.getusersitepackages(), "<frozen")
 
 
 def is_library(filename: str) -> bool:
@@ -20,6 +27,7 @@ def is_library(filename: str) -> bool:
     return filename.startswith(_LIBRARIES) and not filename.startswith(_OURS)
 
 
+@lru_cache(maxsize=1024)
 def is_learners(filename: str) -> bool:
     # Dataclasses and named tuples compile their methods as "<string>".
     return not (is_library(filename) or filename.startswith((*_OURS, "<string>")))

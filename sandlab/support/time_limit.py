@@ -3,6 +3,7 @@
 import builtins
 import ctypes
 import io
+import math
 import signal
 import sys
 import threading
@@ -13,8 +14,13 @@ from typing import Any
 
 # A bare `except:` can swallow the alarm, so it keeps ringing.
 RING_AGAIN = 0.05
+MOST_WAITING = 4  # seconds past the limit, for code that uses no processor time
+MOST_SLEEP = 60
 MOST_PRINTED = 2_000_000
 KEPT_PRINTS = 2_000
+
+_real_sleep = time.sleep
+_this_thread = threading.local()
 
 
 class Stopped(BaseException):
@@ -22,6 +28,14 @@ class Stopped(BaseException):
 
 
 class TookTooLong(Stopped):
+    pass
+
+
+class WaitedTooLong(TookTooLong):
+    """It used little processor time. It may be stuck, or the machine may be."""
+
+
+class SleptTooLong(TookTooLong):
     pass
 
 
@@ -33,8 +47,12 @@ class AskedForInput(Stopped):
     pass
 
 
+class AskedForDebugger(Stopped):
+    pass
+
+
 class Allowance(io.TextIOBase):
-    """The time and printing that some code has left. It stands in for stdout."""
+    """The processor time and printing that some code has left. It stands in for stdout."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
@@ -43,11 +61,18 @@ class Allowance(io.TextIOBase):
 
     def renew(self) -> None:
         """Start the allowance afresh, for the next call."""
-        self.deadline = time.monotonic() + self.seconds
+        self.deadline = time.process_time() + self.seconds
         self.room = MOST_PRINTED
+        self.slept = 0.0
+        self._rings = 0
 
-    def is_late(self) -> bool:
-        return time.monotonic() >= self.deadline
+    def ring(self) -> type[TookTooLong] | None:
+        """Why to stop the code, if it is time. Rings are counted, so a closed lid is only one."""
+        self._rings += 1
+        if time.process_time() >= self.deadline:
+            return TookTooLong
+        is_stuck = self._rings * RING_AGAIN > self.seconds + MOST_WAITING
+        return WaitedTooLong if is_stuck and self.deadline < math.inf else None
 
     def write(self, text: str) -> int:
         self.room -= len(text)
@@ -64,29 +89,45 @@ def guarded(seconds: float) -> Iterator[Allowance]:
     has_alarm = hasattr(signal, "setitimer")
     on_main_thread = threading.current_thread() is threading.main_thread()
     timer = _alarm if has_alarm and on_main_thread else _watchdog
-    before = sys.stdout, sys.stderr, builtins.input
+    before = sys.stdout, sys.stderr, builtins.input, sys.breakpointhook
+    outer, _this_thread.allowance = getattr(_this_thread, "allowance", None), allowance
     sys.stdout = sys.stderr = allowance
-    builtins.input = _no_input
+    builtins.input, sys.breakpointhook = _no_input, _no_debugger
     try:
         with timer(allowance):
             yield allowance
     finally:
-        sys.stdout, sys.stderr, builtins.input = before
+        sys.stdout, sys.stderr, builtins.input, sys.breakpointhook = before
+        _this_thread.allowance = outer
 
 
 def _no_input(prompt: object = "") -> str:
     raise AskedForInput
 
 
+def _no_debugger(*arguments: Any, **options: Any) -> None:
+    raise AskedForDebugger
+
+
+def pretend_to_sleep(seconds: float) -> None:
+    """For `time.sleep` in a check, where a pause that is meant for the canvas only wastes time."""
+    allowance = getattr(_this_thread, "allowance", None)
+    if allowance is None or seconds < 0:
+        return _real_sleep(seconds)
+    allowance.slept += seconds
+    if allowance.slept > MOST_SLEEP:
+        raise SleptTooLong
+
+
 @contextmanager
 def _alarm(allowance: Allowance) -> Iterator[None]:
     def ring(number: int, frame: Any) -> None:
         tidying_up = frame.f_code.co_name in ("_alarm", "guarded", "__exit__")
-        if allowance.is_late() and not tidying_up:
-            raise TookTooLong
+        if (reason := allowance.ring()) and not tidying_up:
+            raise reason
 
     handler = signal.signal(signal.SIGALRM, ring)
-    outer = signal.setitimer(signal.ITIMER_REAL, allowance.seconds, RING_AGAIN)
+    outer = signal.setitimer(signal.ITIMER_REAL, RING_AGAIN, RING_AGAIN)
     try:
         yield
     finally:
@@ -102,8 +143,8 @@ def _watchdog(allowance: Allowance) -> Iterator[None]:
 
     def keep_watch() -> None:
         while not done.wait(RING_AGAIN):
-            if allowance.is_late():
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(watched, ctypes.py_object(TookTooLong))
+            if reason := allowance.ring():
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(watched, ctypes.py_object(reason))
 
     threading.Thread(target=keep_watch, daemon=True).start()
     try:

@@ -17,7 +17,18 @@ class Runner:
         self, track: Track, cells: Cells, last: int | None = None, known: Known | None = None
     ) -> list[Verdict]:
         """A verdict for each task up to `last`, and for each optional cell. It adds to `known`."""
-        return self.run(track, cells, last, {} if known is None else known)
+        known = {} if known is None else known
+        for _ in range(2):
+            if _has_fleeting(known):  # Later steps were taken as if that fault were real.
+                known.clear()
+            verdicts = self.run(track, cells, last, known)
+            if not _has_fleeting(known):
+                break
+        return verdicts
 
     def run(self, track: Track, cells: Cells, last: int | None, known: Known) -> list[Verdict]:
         raise NotImplementedError
+
+
+def _has_fleeting(known: Known) -> bool:
+    return any(result.fault and result.fault.is_fleeting for result in known.values())

@@ -1,0 +1,149 @@
+"""A draft: a copy of the learner's code to try edits in, and quick runs of it on a few cases."""
+
+import __future__
+
+import ast
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from sandlab.checker import limits
+from sandlab.checker.measure import Measured
+from sandlab.checker.trial import Comparison, Finding, Trial
+from sandlab.odds import sampling
+from sandlab.odds.branches import TooManyBranches, branches, summed
+from sandlab.odds.lazy_numbers import UnseenDice
+from sandlab.odds.patching import DicePatch
+from sandlab.program import statements
+from sandlab.program.cells import WHOLE_FILE, Cell, first_line
+from sandlab.program.statements import Function
+from sandlab.support import errors
+from sandlab.support.step_limit import StepLimit
+from sandlab.support.time_limit import guarded
+
+MOST_BRANCHES = 200
+RUNS = 60  # where the dice cannot be followed
+LEAST_STEPS = 1_500
+
+
+class Unit(NamedTuple):
+    """A definition that can be run again by itself: at the top level, or in the class `owner`."""
+
+    owner: str
+    node: ast.stmt
+
+    @property
+    def lines(self) -> range:
+        return range(first_line(self.node), (self.node.end_lineno or 0) + 1)
+
+    @property
+    def parts(self) -> set[str]:
+        names = statements.binds(self.node)
+        return {self.owner, *names, *(f"{self.owner}.{name}" for name in names)}
+
+
+class Effect(NamedTuple):
+    """What a case showed."""
+
+    passes: bool
+    detail: Any = None
+    crashed_at: int | None = None
+
+
+class Unexpected(BaseException):
+    """A result that the model never gives. One is enough."""
+
+
+class Draft:
+    """A copy of the learner's cell to make edits in. Their own is never touched."""
+
+    def __init__(self, cell: Cell, trial: Trial, finding: Finding) -> None:
+        self.cell, self.trial = cell, trial
+        self.tree = ast.parse("\n".join(cell.lines))
+        if cell.task == WHOLE_FILE:
+            self.tree.body = statements.definitions(self.tree.body, trial.setting.track.names)
+        unsafe = [p.origin for p in trial.yours.problems if p.fault.stops_work]
+        self.tree.body = [node for node in self.tree.body if (cell, node.lineno) not in unsafe]
+        self.steps = StepLimit(
+            limits.CALL_STEPS // 20 if finding.fault.stops_work else limits.CALL_STEPS
+        )
+        self._dice = DicePatch(trial.yours.module)
+        self._is_sampled = bool(finding.yours and finding.yours.runs)
+
+    def edited_cell(self) -> Cell:
+        return replace(self.cell, text=ast.unparse(self.tree))
+
+    def units(self) -> Iterator[Unit]:
+        for node in self.tree.body:
+            if isinstance(node, ast.ClassDef) and "Enum" not in "".join(
+                map(ast.unparse, node.bases)
+            ):
+                yield from (Unit(node.name, member) for member in node.body)
+            elif not isinstance(node, statements.Import):
+                yield Unit("", node)
+
+    def lines_run(self) -> set[int]:
+        return {number for file, number in self.steps.lines if file == self.cell.filename}
+
+    def allow_about_as_much_again(self) -> None:
+        """An edit can make a loop endless, and that must cost little."""
+        self.steps.most = min(self.steps.most, LEAST_STEPS + 10 * self.steps.longest)
+
+    def effect(
+        self, units: Sequence[Unit], cases: Sequence[Comparison], in_full: bool = False
+    ) -> Effect:
+        """Run the cases with these units as they now are in the tree. The last case is told."""
+        try:
+            with guarded(limits.CALL_SECONDS), self.steps, ExitStack() as undo:
+                self.steps.renew()
+                for unit in units:
+                    self._swap_in(unit, undo)
+                for case in cases:
+                    yours = self._measured(case, in_full)
+                    if not yours.fits(case.expected, case.slack):
+                        return Effect(False, set(yours.odds) if yours.runs else yours.odds)
+        except BaseException as error:
+            fault = errors.crash_fault(error, guess=False) if in_full else None
+            return Effect(False, fault and fault.found, fault and (fault.number or 0))
+        return Effect(True)
+
+    def _swap_in(self, unit: Unit, undo: ExitStack) -> None:
+        program = self.trial.yours
+        owner = program.space[unit.owner] if unit.owner else program.module
+        scope = dict(vars(owner)) if unit.owner else {}
+        lazy = __future__.annotations.compiler_flag
+        code = compile(ast.Module([unit.node], []), self.cell.filename, "exec", lazy)
+        exec(code, program.space, scope)
+        for name in statements.binds(unit.node):
+            old, new = vars(owner)[name], scope[name]
+            # Other names may hold the same function.
+            is_function = isinstance(old, FunctionType) and isinstance(unit.node, Function)
+            holder, key = (
+                (old, "__code__") if is_function and not old.__closure__ else (owner, name)
+            )
+            undo.callback(setattr, holder, key, old if holder is owner else old.__code__)
+            setattr(holder, key, new if holder is owner else new.__code__)
+
+    def _measured(self, comparison: Comparison, in_full: bool) -> Measured:
+        case, expected, _, replaced = comparison
+        only = next(iter(expected)) if len(expected) == 1 else None
+
+        def run() -> Hashable:
+            self.steps.renew()
+            result = case.run(self.trial.yours)
+            if result not in expected and only is not None and case.accepts(only, result):
+                return only
+            if result not in expected and not in_full:
+                raise Unexpected
+            return result
+
+        with self.trial.replacing(replaced):
+            try:
+                if not self._is_sampled:
+                    return Measured(summed(branches(run, self._dice, MOST_BRANCHES)))
+            except (TooManyBranches, UnseenDice):
+                pass
+            return Measured(sampling.shares(Counter(run() for _ in range(RUNS))), RUNS)

@@ -1,0 +1,130 @@
+"""One step of checking: a part of a task, the loading of its cell, or later work on top of it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from sandlab.checker import explain, model_guard
+from sandlab.checker.advice import advised
+from sandlab.checker.later_work import LATER_WORK, LaterTrial, add_later_work
+from sandlab.checker.loader import Loader
+from sandlab.checker.missing_parts import missing_fault
+from sandlab.checker.stand_ins import model_program
+from sandlab.checker.steps import Result
+from sandlab.checker.trial import Finding, Setting, Trial
+from sandlab.program.cells import Cell, parts_written, room_to_recurse
+from sandlab.program.loading import Problem, Program
+from sandlab.support.faults import Fault, Status
+
+LOADING = "loading"  # in place of a part's name
+
+
+class Inspection:
+    def __init__(self, loader: Loader, cell: Cell, setting: Setting) -> None:
+        self._loader, self._cell, self._setting = loader, cell, setting
+        self._track, self._steps = loader.track, loader.steps
+        self._task = self._track.task(setting.task)
+        self._used: set[str] = set()  # the stand-ins that have been called
+
+    def result(self, name: str) -> Result:
+        """`name` is the step's."""
+        part = self._setting.part
+        with self._examined() as (trial, finding):
+            function = trial.yours.find(part)
+            names = getattr(getattr(function, "__code__", None), "co_names", ())
+            used = sorted(self._used.union(names).intersection(self._setting.stand_ins))
+            is_absent = self._is_absent() and trial.yours.has(part)
+            if is_absent:
+                absence = missing_fault(self._track, self._cell, part)
+                if finding is None:
+                    older = "The one from an earlier cell does this task already."
+                    note = f"{absence.found} {older} {absence.advice}"
+                    return Result(None, [*trial.notes, note.strip()], used)
+                older = " The one from an earlier cell is still in use, and does not do this task."
+                return Result(absence._replace(found=absence.found + older))
+            return Result(finding and self._explained(name, trial, finding), trial.notes, used)
+
+    def _is_absent(self) -> bool:
+        is_asked_for = self._setting.part in self._track.written_in(self._task)
+        is_written = self._setting.whole or self._setting.part in parts_written(self._cell)
+        return is_asked_for and not is_written
+
+    @contextmanager
+    def _examined(self, is_brief: bool = False) -> Iterator[tuple[Trial, Finding | None]]:
+        setting, beat = self._setting, self._steps.still_working
+        with self._loader.at(setting.task, setting.stand_ins, self._noting_use) as program:
+            self._used.clear()
+            if setting.part == LATER_WORK:
+                add_later_work(program, setting)
+                trial: Trial = LaterTrial(setting, program, model_program(self._track, None), beat)
+            else:
+                trial = Trial(setting, program, model_program(self._track, setting.task), beat)
+            trial.is_brief = is_brief
+            yield trial, self._finding(trial)
+
+    def _finding(self, trial: Trial) -> Finding | None:
+        part, program = self._setting.part, trial.yours
+        if part == LOADING:
+            for clash in self._loader.source(self._setting.task).clashes:
+                if clash.later == self._cell:
+                    return Finding(explain.clash_fault(*clash))
+            return _of(next((p for p in program.problems if p.origin[0] == self._cell), None))
+        if part != LATER_WORK and not program.has(part):
+            return _cause(program, part) or Finding(missing_fault(self._track, self._cell, part))
+        if model_guard.is_the_models(self._track, program.find(part)):
+            return Finding(Fault(Status.FAILED, found=model_guard.BORROWED))
+        finding = trial.run()
+        return finding and (_cause(program, getattr(finding.error, "name", None)) or finding)
+
+    def _explained(self, name: str, trial: Trial, finding: Finding) -> Fault:
+        """Advice is a step of its own. If it ends the process, the fault is shown without it."""
+        name, fault = f"advice on {name}", finding.fault
+        if name in self._steps.known or not (finding.case or finding.error):
+            return fault
+        with self._steps.taking(name), room_to_recurse(), suppress(Exception):
+            fault = advised(self._cell, trial, finding, self._cleared(), self._recheck)
+        return fault
+
+    def _cleared(self) -> set[str]:
+        """The parts that have passed, or that the model stands in for."""
+        part, parts = self._setting.part, self._task.parts
+        open_ones = parts[parts.index(part) :] if part in parts else [*parts, part]
+        return self._track.introduced.keys() - set(open_ones)
+
+    def _recheck(self, cell: Cell) -> Finding | None:
+        if fault := cell.syntax_fault():
+            return Finding(fault)
+        cells = [cell if other == self._cell else other for other in self._loader.cells]
+        loader = Loader(self._track, cells, self._steps.aside())
+        for setting in self._settings_to_recheck():
+            with Inspection(loader, cell, setting)._examined(is_brief=True) as (_, finding):
+                if finding:
+                    return finding
+        return None
+
+    def _settings_to_recheck(self) -> Sequence[Setting]:
+        setting, parts = self._setting, self._task.parts
+        if setting.part not in (LOADING, LATER_WORK):
+            return [setting]
+        stand_ins = tuple(part for part in setting.stand_ins if part not in parts)
+        return [setting._replace(part=p, stand_ins=stand_ins) for p in [setting.part, *parts]]
+
+    def _noting_use(self, part: str, ours: Any) -> Any:
+        function = getattr(ours, "__func__", ours)
+        if not callable(function):
+            return ours
+
+        def stand_in(*arguments: Any, **options: Any) -> Any:
+            self._used.add(part)
+            return function(*arguments, **options)
+
+        return stand_in if function is ours else type(ours)(stand_in)
+
+
+def _cause(program: Program, name: str | None) -> Finding | None:
+    """A name is missing because the line that defines it crashed: that line is the fault."""
+    return _of(next((problem for problem in program.problems if name in problem.names), None))
+
+
+def _of(problem: Problem | None) -> Finding | None:
+    return problem and Finding(problem.fault, error=problem.error)

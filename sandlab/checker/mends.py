@@ -1,0 +1,162 @@
+"""Searching for one small edit that makes a learner's code pass. Counts bound it, so it repeats."""
+
+import ast
+from collections.abc import Callable, Iterator
+from enum import EnumType
+from itertools import chain, islice
+
+from sandlab.checker import edits, model_edits, slips
+from sandlab.checker.draft import Draft, Effect, Unit
+from sandlab.checker.edits import Edit
+from sandlab.checker.trial import Finding, Trial
+from sandlab.program.cells import Cell
+from sandlab.program.statements import Function
+from sandlab.support.faults import Status
+
+MOST_EDITS = 1_200
+MOST_STEPS = 250_000  # lines of the learner's code, over all the edits
+MOST_PROOFS = 40
+MOST_NODES = 3_000  # in a definition
+OPPOSITES = {"min": ["max"], "max": ["min"], "any": ["all"], "all": ["any"]}
+
+# Checks an edited cell afresh, on all the cases.
+Recheck = Callable[[Cell], Finding | None]
+Candidate = tuple[Unit, Edit]
+
+
+class MendSearch:
+    def __init__(
+        self, cell: Cell, trial: Trial, finding: Finding, cleared: set[str], recheck: Recheck
+    ) -> None:
+        """`cleared` are the parts that have passed, which are left alone."""
+        self._trial, self._finding, self._recheck = trial, finding, recheck
+        self._draft = draft = Draft(cell, trial, finding)
+        self._cases = [finding.comparison] if finding.comparison else []
+        self._proofs = 0
+        self._model = ast.parse(trial.setting.track.task(trial.setting.task).answer)
+        self._vocabulary = {slips.name_of(node) for node in ast.walk(self._model)}
+        self._before = draft.effect([], self._cases, in_full=True) if self._cases else None
+        draft.allow_about_as_much_again()
+        self.lines_run = draft.lines_run() | {finding.fault.number or 0}
+        self.units = self._suspects([unit for unit in draft.units() if not unit.parts & cleared])
+
+    def _suspects(self, units: list[Unit]) -> list[Unit]:
+        """What ran, the part itself, and the tables and constants that those read."""
+        setting = self._trial.setting
+        parts = {setting.part} if self._cases else set(setting.track.task(setting.task).parts)
+        ran = [u for u in units if self.lines_run.intersection(u.lines) or u.parts & parts]
+        read = {slips.name_of(node) for unit in ran for node in ast.walk(unit.node)} - {""}
+        data = [u for u in units if not isinstance(u.node, Function) and u.parts - {u.owner} & read]
+        self.lines_run.update(
+            n for u in ran + data if not isinstance(u.node, Function) for n in u.lines
+        )
+        suspects = dict.fromkeys(ran + data)
+        return [unit for unit in suspects if len(list(ast.walk(unit.node))) < MOST_NODES]
+
+    def slips(self) -> Iterator[tuple[Unit, Edit | str]]:
+        track = self._trial.setting.track
+        methods = {part.partition(".")[2] for part in track.introduced} - {""}
+        for slip in [*slips.SLIPS, *getattr(track.checks, "SLIPS", [])]:
+            for unit in self.units:
+                known = methods, self._vocabulary, self._trial.yours
+                suspect = slips.Suspect(unit.node, self._finding, *known)
+                if isinstance(unit.node, Function) or slip in slips.SLIPS:
+                    yield from ((unit, found) for found in slip(suspect))
+
+    def changes_the_case(self, unit: Unit, edit: Edit) -> bool:
+        """A new crash is no progress, unless an old one was got past."""
+        before = self._before or self._rechecked()
+        with edit.applied():
+            after = (
+                self._draft.effect([unit], self._cases[-1:], True)
+                if self._cases
+                else self._rechecked()
+            )
+        got_past = before.crashed_at not in (None, after.crashed_at)
+        return after != before and (after.crashed_at is None or got_past)
+
+    def _rechecked(self) -> Effect:
+        finding = self._recheck(self._draft.edited_cell())
+        if finding is None:
+            return Effect(True)
+        fault = finding.fault
+        crashed_at = None if fault.status == Status.FAILED else fault.number or 0
+        return Effect(False, (fault.found, fault.figures), crashed_at)
+
+    def mends(self, unit: Unit, edit: Edit) -> bool:
+        """First on the cases that have failed so far, which is quick. Then on all of them."""
+        self._trial.beat()
+        with edit.applied():
+            if self._proofs >= MOST_PROOFS or not self._draft.effect([unit], self._cases).passes:
+                return False
+            self._proofs += 1
+            finding = self._recheck(self._draft.edited_cell())
+        if finding and finding.comparison and self._cases:
+            self._cases.insert(0, finding.comparison)
+        if finding and finding.fault.stops_work:  # That took a whole time limit.
+            self._proofs += MOST_PROOFS // 2
+        return finding is None
+
+    def first_mend(self) -> Edit | None:
+        for unit, edit in islice(self._candidates(), MOST_EDITS):
+            if self._draft.steps.steps > MOST_STEPS or self._proofs >= MOST_PROOFS:
+                break
+            if self.mends(unit, edit):
+                return edit
+        return None
+
+    def _candidates(self) -> Iterator[Candidate]:
+        """The likeliest kinds of edit first, and of each kind, those on lines that ran."""
+        crashed_at = self._finding.fault.number
+        kinds = [self._tokens, self._structure, self._other_tokens, self._from_the_model]
+        for kind in kinds:
+            found = [(unit, edit) for unit in self.units for edit in kind(unit.node)]
+            found.sort(key=lambda c: (c[1].line != crashed_at, c[1].line not in self.lines_run))
+            if self._cases or not crashed_at:
+                yield from found
+            else:  # With no case to try them on quickly, only a few can be afforded.
+                yield from (one for one in found if one[1].line == crashed_at)
+
+    def _tokens(self, tree: ast.stmt) -> Iterator[Edit]:
+        relatives = self._relatives(tree)
+        for node in ast.walk(tree):
+            if not hasattr(node, "ctx") or slips.name_of(node).isupper():
+                yield from edits.token_edits(node, relatives, edits.OPERATORS)
+
+    def _structure(self, tree: ast.stmt) -> Iterator[Edit]:
+        for node in ast.walk(tree):
+            yield from edits.indent_edits(node)
+        for slot in edits.slots(tree):
+            yield from edits.expression_edits(slot)
+        for node in ast.walk(tree):
+            yield from edits.line_edits(node)
+
+    def _other_tokens(self, tree: ast.stmt) -> Iterator[Edit]:
+        relatives = self._relatives(tree)
+        for node in ast.walk(tree):
+            if not isinstance(node, ast.Constant) and not slips.name_of(node).isupper():
+                yield from edits.token_edits(node, relatives, edits.RARER_OPERATORS)
+        chances = [float(chance) for case in self._cases[-1:] for chance in case.expected.values()]
+        yield from model_edits.constant_edits(tree, self._model, chances)
+
+    def _from_the_model(self, tree: ast.stmt) -> Iterator[Edit]:
+        return model_edits.model_edits(tree, self._model)
+
+    def _relatives(self, tree: ast.stmt) -> dict[str, list[str]]:
+        """For each name, those that could have been meant in its place."""
+        names = self._trial.yours.names()
+        nodes = list(chain(ast.walk(tree), ast.walk(self._model)))
+        called = {slips.name_of(node.func) for node in nodes if isinstance(node, ast.Call)}
+        attributes = {n.attr for n in nodes if isinstance(n, ast.Attribute) and n.attr.islower()}
+        families = [
+            *(list(value.__members__) for value in names.values() if isinstance(value, EnumType)),
+            sorted(name for name, value in names.items() if isinstance(value, int)),
+            model_edits.local_names(tree),
+            sorted(attributes & called),
+            sorted(attributes - called),
+        ]
+        relatives = {name: list(others) for name, others in OPPOSITES.items()}
+        for family in families:
+            for name in family:
+                relatives.setdefault(name, []).extend(one for one in family if one != name)
+        return relatives

@@ -1,0 +1,146 @@
+"""Starting a worker, listening to it, and ending a check that hangs or takes too much memory."""
+
+import json
+import os
+import queue
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import weakref
+from collections.abc import Generator
+from contextlib import suppress
+from typing import IO, Any
+
+import psutil
+
+from sandlab.checker import limits
+from sandlab.support.errors import crash_fault
+from sandlab.support.faults import Fault, Status
+from sandlab.support.objects import PACKAGE
+from sandlab.support.time_limit import TookTooLong, WaitedTooLong
+
+POLL_SECONDS = 0.02
+# Counted in polls, and not by the clock, so that a closed lid is only one.
+MOST_SILENT_POLLS = 30 / POLL_SECONDS
+MOST_STARTING_POLLS = 120 / POLL_SECONDS
+START = (
+    "import sys; sys.path.append(sys.argv.pop()); "
+    "from sandlab.checker.runners.worker import main; main()"
+)
+# The same order of sets on every run, and no memory spent on NumPy's thread pool.
+SETTINGS = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+ENDED = Fault(
+    Status.CRASHED,
+    found="The Python process ended while your code ran. Does it call `os._exit` or `os.abort`?",
+    is_fleeting=True,
+)
+
+
+class Supervisor:
+    def __init__(self) -> None:
+        self._start()
+
+    def _start(self) -> None:
+        self._worker = subprocess.Popen(
+            [sys.executable, "-P", "-c", START, str(PACKAGE.parent)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=tempfile.gettempdir(),
+            env=os.environ | SETTINGS,
+            start_new_session=True,
+        )
+        self._heard: queue.SimpleQueue[list[Any]] = queue.SimpleQueue()
+        threading.Thread(target=_read, args=(self._worker.stdout, self._heard), daemon=True).start()
+        self._close = weakref.finalize(self, _close, self._worker)
+
+    def _restart(self) -> None:
+        self._close()
+        self._start()
+
+    def messages(self, request: dict[str, Any]) -> Generator[list[Any], None, None]:
+        """What one check says. If it never finishes, the last message is ["lost", the fault]."""
+        if self._worker.poll() is not None:
+            self._restart()
+        assert self._worker.stdin is not None
+        with suppress(OSError):
+            self._worker.stdin.write(json.dumps(request).encode() + b"\n")
+            self._worker.stdin.flush()
+        check: psutil.Process | None = None
+        kind, polls, used_before = "", 0, 0.0
+        try:
+            while kind not in ("ended", "gone"):
+                try:
+                    kind, *values = message = self._heard.get(timeout=POLL_SECONDS)
+                except queue.Empty:
+                    memory, used = _usage(check)
+                    polls, used_before = polls + 1, used_before if polls else used
+                    if fault := _overrun(memory, used - used_before, polls, check is not None):
+                        yield ["lost", fault]
+                        return
+                    yield ["waiting"]
+                    continue
+                polls = 0
+                with suppress(psutil.Error):
+                    check = psutil.Process(values[0]) if kind == "started" else check
+                yield ["lost", ENDED] if kind in ("ended", "gone") else message
+        finally:
+            self._finish(check, kind)
+
+    def _finish(self, check: psutil.Process | None, kind: str) -> None:
+        """End the check. A worker that has run it in its own process is replaced at once."""
+        if check and kind != "ended":
+            _kill(check.pid)
+        with suppress(queue.Empty):
+            while check and kind not in ("ended", "gone"):
+                kind = self._heard.get(timeout=2)[0]
+        if kind != "ended":
+            self._restart()
+
+
+def _overrun(memory: int, seconds: float, polls: int, has_started: bool) -> Fault | None:
+    if memory > limits.MEMORY:
+        return crash_fault(MemoryError())
+    if seconds > limits.SILENT_SECONDS:
+        return crash_fault(TookTooLong())
+    is_stuck = polls > (MOST_SILENT_POLLS if has_started else MOST_STARTING_POLLS)
+    return crash_fault(WaitedTooLong()) if is_stuck else None
+
+
+def _read(stream: IO[bytes], heard: "queue.SimpleQueue[list[Any]]") -> None:
+    with stream:
+        for line in stream:
+            with suppress(ValueError):  # A check that is killed can leave half a line.
+                heard.put(json.loads(line))
+    heard.put(["gone"])
+
+
+def _usage(process: psutil.Process | None) -> tuple[int, float]:
+    """Its memory, and the processor time that it has used."""
+    with suppress(psutil.Error):
+        if process:
+            return process.memory_info().rss, sum(process.cpu_times()[:2])
+    return 0, 0
+
+
+def _close(worker: "subprocess.Popen[bytes]") -> None:
+    with suppress(psutil.Error):
+        for check in psutil.Process(worker.pid).children():
+            _kill(check.pid)
+    worker.kill()
+    worker.wait()
+    with suppress(OSError):
+        worker.stdin.close()  # type: ignore[union-attr]
+
+
+def _kill(pid: int) -> None:
+    """End a check, and anything that a learner's code started from it."""
+    with suppress(psutil.Error, OSError):
+        if sys.platform == "win32":
+            for process in [*psutil.Process(pid).children(recursive=True), psutil.Process(pid)]:
+                process.kill()
+        else:
+            os.killpg(pid, signal.SIGKILL)

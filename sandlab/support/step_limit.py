@@ -1,0 +1,84 @@
+"""Limiting code by the lines that it runs, which is the same on every run and every machine."""
+
+import linecache
+import re
+import sys
+from collections.abc import Iterator
+from types import FrameType
+from typing import Any, Self
+
+from sandlab.support.objects import is_learners
+from sandlab.support.time_limit import TookTooLong
+
+LOOP = re.compile(r"\s*(while|for)\b")
+
+
+class TooManySteps(TookTooLong):
+    def __init__(self, loop: tuple[FrameType, int] | None) -> None:
+        self.loop = loop  # the first line of the one that did not end
+
+
+class StepLimit:
+    """In its block, a learner's code is stopped after `most` lines."""
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self.steps = 0
+        self.lines: set[tuple[str, int]] = set()  # each file and line that has run
+        self._started = self._longest = 0
+        self._last_run: dict[FrameType, dict[int, int]] = {}  # the step, by call and line
+
+    def __enter__(self) -> Self:
+        self._outer = sys.gettrace()
+        sys.settrace(self._called)
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        sys.settrace(self._outer)
+        self._last_run.clear()
+
+    @property
+    def longest(self) -> int:
+        """The most steps from one `renew` to the next."""
+        return max(self._longest, self.steps - self._started)
+
+    def renew(self) -> None:
+        self._longest, self._started = self.longest, self.steps
+
+    def _called(self, frame: FrameType, event: str, value: Any) -> Any:
+        if not is_learners(frame.f_code.co_filename):
+            return None
+        self._last_run[frame] = {0: self.steps}
+        return self._stepped
+
+    def _stepped(self, frame: FrameType, event: str, value: Any) -> Any:
+        if event == "return":
+            self.lines.update((frame.f_code.co_filename, n) for n in self._last_run.pop(frame))
+        elif event == "line":
+            self.steps += 1
+            self._last_run[frame][frame.f_lineno or 0] = self.steps
+            if self.steps - self._started > self.most:
+                raise TooManySteps(self._longest_loop())
+        return self._stepped
+
+    def _longest_loop(self) -> tuple[FrameType, int] | None:
+        """The innermost loop that has been going round, without a break, for most of the run."""
+        for frame, lines in self._last_run.items():
+            self.lines.update((frame.f_code.co_filename, number) for number in lines)
+        for frame, lines in reversed(self._last_run.items()):
+            for loop in _loops_around(frame.f_code.co_filename, frame.f_lineno or 0):
+                entered = max(step for number, step in lines.items() if number not in loop)
+                if self.steps - entered > self.most / 2:
+                    return frame, loop.start
+        return None
+
+
+def _loops_around(filename: str, number: int) -> Iterator[range]:
+    """The lines of each loop that holds this line, innermost first."""
+    lines = {n: line for n, line in enumerate(linecache.getlines(filename), 1) if line.strip()}
+    depths = {n: len(s) - len(s.lstrip()) for n, s in lines.items() if s.lstrip()[0] not in "#)]}"}
+    for first in reversed(depths):
+        if first <= number and LOOP.match(lines[first]):
+            after = (n for n in depths if n > first and depths[n] <= depths[first])
+            if number in (loop := range(first, next(after, sys.maxsize))):
+                yield loop
