@@ -125,7 +125,8 @@ def or_with_a_constant(suspect: Suspect) -> Iterator[Edit]:
             word = "or" if isinstance(node.op, ast.Or) else "and"
             says = (
                 f"On line {node.lineno}, `x == A {word} B` means `(x == A) {word} B`, so `B` is "
-                "never compared with `x`. Each side needs a comparison of its own."
+                "never compared with `x`: unless it is 0 or empty, it always counts as true. "
+                "Each side needs a comparison of its own."
             )
             yield Edit(node.lineno, [(node, "values", values)], says, True)
 
