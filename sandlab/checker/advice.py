@@ -3,7 +3,6 @@
 import ast
 
 from sandlab.checker.edits import Edit
-from sandlab.checker.known_mistakes import known_mistake
 from sandlab.checker.mends import MendSearch, Recheck
 from sandlab.checker.trial import Finding, Trial
 from sandlab.program.cells import Cell, is_blank
@@ -17,7 +16,7 @@ def advised(
     fault = finding.fault
     if fault.stops_work and fault.found != errors.LOOP_WENT_ON:
         return fault  # Only a loop can be run again at little cost.
-    known = fault.advice or known_mistake(trial, finding)
+    known = fault.advice
     search = MendSearch(cell, trial, finding, cleared, recheck)
     slips = list(search.slips())
     edits = [(unit, slip) for unit, slip in slips if isinstance(slip, Edit)]

@@ -6,6 +6,7 @@ from typing import Any
 
 from sandlab.checker import explain, model_guard
 from sandlab.checker.advice import advised
+from sandlab.checker.known_mistakes import known_mistake
 from sandlab.checker.later_work import LATER_WORK, LaterTrial, add_later_work
 from sandlab.checker.loader import Loader
 from sandlab.checker.missing_parts import missing_fault
@@ -49,10 +50,13 @@ class Inspection:
         is_written = self._setting.whole or self._setting.part in parts_written(self._cell)
         return is_asked_for and not is_written
 
+    def _load(self) -> Program:
+        return self._loader.at(self._setting.task, self._setting.stand_ins, self._noting_use)
+
     @contextmanager
     def _examined(self, is_brief: bool = False) -> Iterator[tuple[Trial, Finding | None]]:
         setting, beat = self._setting, self._steps.still_working
-        with self._loader.at(setting.task, setting.stand_ins, self._noting_use) as program:
+        with self._load() as program:
             self._used.clear()
             if setting.part == LATER_WORK:
                 add_later_work(program, setting)
@@ -82,6 +86,8 @@ class Inspection:
         if name in self._steps.known or not (finding.case or finding.error):
             return fault
         with self._steps.taking(name), room_to_recurse(), suppress(Exception):
+            fault = fault._replace(advice=fault.advice or known_mistake(trial, finding, self._load))
+            finding = finding._replace(fault=fault)
             fault = advised(self._cell, trial, finding, self._cleared(), self._recheck)
         return fault
 

@@ -1,6 +1,6 @@
 """Recognising a known mistake: the learner's code behaves as it does, on every case."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -40,7 +40,7 @@ def _wrong_source(track: Track, task: int, edit: tuple[str, ...]) -> Source:
     return model_assembly(track, wrong_cells(track, task, edit))
 
 
-def known_mistake(trial: Trial, finding: Finding) -> str:
+def known_mistake(trial: Trial, finding: Finding, reload: Callable[[], Program]) -> str:
     """The sentence of the first catalogued mistake that the learner's code behaves as, if any."""
     setting = trial.setting
     if finding.comparison is None or finding.fault.stops_work:
@@ -52,8 +52,10 @@ def known_mistake(trial: Trial, finding: Finding) -> str:
             # An entry that no longer applies, or no longer runs, is not the learner's concern.
             with suppress(Exception, Stopped):
                 source = _wrong_source(setting.track, setting.task, tuple(edit))
-                if Likeness(trial, our_program(setting.track, source), finding.comparison).holds():
-                    return mistake.says
+                with reload() as yours:  # Both start afresh, since a mistake can keep state.
+                    wrong = our_program(setting.track, source)
+                    if Likeness(trial, yours, wrong).holds(finding.comparison):
+                        return mistake.says
     return ""
 
 
@@ -80,15 +82,15 @@ class Crashing(Case):
 class Likeness(Trial):
     """A part's check, which holds the learner's program to a wrong one in the model's place."""
 
-    def __init__(self, trial: Trial, wrong: Program, failed: Comparison) -> None:
-        super().__init__(trial.setting, trial.yours, trial.model, trial.beat)
+    def __init__(self, trial: Trial, yours: Program, wrong: Program) -> None:
+        super().__init__(trial.setting, yours, trial.model, trial.beat)
         self._programs.append(wrong)
-        self._wrong, self._wrong_dice, self._failed = wrong, DicePatch(wrong.module), failed
+        self._wrong, self._wrong_dice = wrong, DicePatch(wrong.module)
         self._is_alike = True
 
-    def holds(self) -> bool:
-        with self.replacing(self._failed.replaced), suppress(Wrong):
-            self.compare([self._failed.case])  # Most differ already on the case that failed.
+    def holds(self, failed: Comparison) -> bool:
+        with self.replacing(failed.replaced), suppress(Wrong):
+            self.compare([failed.case])  # Most differ already on the case that failed.
         if self._is_alike:
             self.run()
         return self._is_alike

@@ -64,7 +64,7 @@ class Fault(NamedTuple):
         fault = cls(*values)
         figures = [Figure(title, _tiles(content), below) for title, content, below in fault.figures]
         calls = tuple((place, line) for place, line in fault.calls)
-        return fault._replace(status=Status(fault.status), figures=figures or (), calls=calls)
+        return fault._replace(status=Status(fault.status), figures=figures, calls=calls)
 
     @property
     def where_to_look(self) -> str:
