@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from sandlab.sand.sandbox.widget import Sandbox
     from sandlab.sand.scenes import load_scene, save_scene
     from sandlab.sand.turbo.fast_simulator import FastSimulator
+    from sandlab.sand.watch import watch
     from sandlab.snake.widget import SnakeGame
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "outcomes",
     "record",
     "save_scene",
+    "watch",
 ]
 
 __getattr__ = late_names(__name__)

@@ -17,6 +17,7 @@ LATE_NAMES = {
     "sandlab.outcomes": "sandlab.sand.outcomes",
     "sandlab.record": "sandlab.sand.recording",
     "sandlab.save_scene": "sandlab.sand.scenes",
+    "sandlab.watch": "sandlab.sand.watch",
     "sandlab.odds.Outcomes": "sandlab.sand.outcomes",
     "sandlab.odds.outcomes": "sandlab.sand.outcomes",
 }

@@ -2,7 +2,9 @@
 
 import ast
 import textwrap
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import Enum
 from functools import lru_cache
 from types import CodeType
@@ -16,6 +18,8 @@ from sandlab.support.pictures import Figure, Tiles
 DEEPEST = 5
 LONGEST = 4000
 
+_listener: ContextVar[Callable[..., None] | None] = ContextVar("listener", default=None)
+
 
 class Case:
     tried = "We ran this:"
@@ -24,6 +28,19 @@ class Case:
     def run(self, program: Program) -> Hashable:
         """Do the experiment, and return all that can be seen afterwards."""
         raise NotImplementedError
+
+    def set_up_is_over(
+        self,
+        board: Callable[[], Tiles | str] | None = None,
+        cells: Callable[[], Iterable[Iterable[Any]]] | None = None,
+    ) -> None:
+        """`run` may call this just before the call that matters: a replay starts there.
+
+        `board` draws things as they stand. `cells` gives the objects behind its tiles, row by
+        row, so that a variable that holds one is marked on the board.
+        """
+        if listener := _listener.get():
+            listener(board, cells)
 
     def accepts(self, expected: Any, yours: Any) -> bool:
         """Is a result that differs from the model's good enough?"""
@@ -52,11 +69,22 @@ class Case:
         """When sampling, the first case of each kind gets a large sample."""
         return None
 
-    def figures(self, *results: tuple[str, Any, str]) -> list[Figure]:
+    def figures(self, *results: tuple[str, Any, str]) -> Sequence[Figure]:
         """Figures for (title, result, caption), after one of how things began."""
         shown = [("Before", self.before(), "")] * (self.before() is not None) + list(results)
         pictures = self.draw([result for _, result, _ in shown])
-        return [Figure(s[0], picture, s[2]) for s, picture in zip(shown, pictures, strict=True)]
+        figures = [Figure(s[0], picture, s[2]) for s, picture in zip(shown, pictures, strict=True)]
+        return figures or ()  # as a Fault's default is, and as it comes back from JSON
+
+
+@contextmanager
+def hearing_of_start(listener: Callable[..., None]) -> Iterator[None]:
+    """Inside the block, `listener` is called for each `Case.set_up_is_over`."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
 
 class Snippet(Case):

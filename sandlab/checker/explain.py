@@ -1,13 +1,16 @@
 """What went wrong, such as a difference between two sets of odds, in words and pictures."""
 
 from fractions import Fraction
+from string import ascii_uppercase
 from typing import Any
 
 from sandlab.checker.cases import Case
 from sandlab.checker.measure import Measured, Odds
 from sandlab.program.cells import Cell
 from sandlab.support.faults import Fault, Status
+from sandlab.support.replay.chances import OutcomeRow
 
+MOST_OUTCOMES = 8
 TOO_SLOW = "Your code is far too slow to check. Does it sleep, or do a lot of work on every call?"
 
 
@@ -32,6 +35,39 @@ def _short(chance: Fraction, sampled: bool = False) -> str:
     return f"about {_percent(chance)}" if sampled or chance.denominator > 1000 else str(chance)
 
 
+def too_rare(expected: Odds, yours: Measured) -> Any:
+    return max(expected, key=lambda r: (r not in yours.odds, expected[r] - yours.odds.get(r, 0)))
+
+
+def too_common(expected: Odds, yours: Measured) -> Any:
+    return max(yours.odds, key=lambda r: (r not in expected, yours.odds[r] - expected.get(r, 0)))
+
+
+def lettered(expected: Odds, yours: Measured) -> dict[Any, str]:
+    """A letter for each outcome in the table. If they are many, those furthest off are listed."""
+    needed = too_rare(expected, yours), too_common(expected, yours)
+    ranked = sorted(
+        expected, key=lambda r: (r not in needed, -abs(expected[r] - yours.odds.get(r, 0)))
+    )
+    listed = [result for result in expected if result in ranked[:MOST_OUTCOMES]]
+    return dict(zip(listed, ascii_uppercase, strict=False))
+
+
+def _outcome_rows(case: Case, expected: Odds, yours: Measured) -> list[OutcomeRow]:
+    letters = lettered(expected, yours)
+    figures = case.figures(*((letter, result, "") for result, letter in letters.items()))
+    # A sample is a little off everywhere, so it speaks only of its two extremes.
+    judged = (too_rare(expected, yours), too_common(expected, yours)) if yours.runs else letters
+    rows = []
+    for result, (letter, picture, _) in zip(letters, figures[-len(letters) :], strict=True):
+        due, got = expected[result], yours.odds.get(result, Fraction(0))
+        remark = "too often" if got > due else "too rarely" if 0 < got < due else "missing"
+        odds = _short(due), _short(got, bool(yours.runs))
+        is_off = result in judged and got != due
+        rows.append(OutcomeRow(letter, picture, case.describe(result), *odds, remark * is_off))
+    return rows
+
+
 def difference(case: Case, expected: Odds, yours: Measured) -> Fault:
     sampled = bool(yours.runs)
 
@@ -50,13 +86,12 @@ def difference(case: Case, expected: Odds, yours: Measured) -> Fault:
             "Each result comes as often as it should, but they follow a pattern.",
             advice="Every call needs a fresh roll of its own, not a counter.",
         )
-    too_rare = max(expected, key=lambda r: (not got(r), due(r) - got(r)))
-    too_common = max(yours.odds, key=lambda r: (not due(r), got(r) - due(r)))
+    rare, common = too_rare(expected, yours), too_common(expected, yours)
     if len(expected) == len(yours.odds) == 1:
-        figures = case.figures(("Expected", too_rare, ""), ("Yours", too_common, ""))
-        found = f"Expected: {case.describe(too_rare)}.\nYours: {case.describe(too_common)}."
+        figures = case.figures(("Expected", rare, ""), ("Yours", common, ""))
+        found = f"Expected: {case.describe(rare)}.\nYours: {case.describe(common)}."
         return Fault(
-            Status.FAILED, case.tried, case.code, figures, found * bool(case.describe(too_rare))
+            Status.FAILED, case.tried, case.code, figures, found * bool(case.describe(rare))
         )
 
     def odds_of(result: Any) -> str:
@@ -67,11 +102,16 @@ def difference(case: Case, expected: Odds, yours: Measured) -> Fault:
         does = f"does it {how_often(got(result), sampled)}" if got(result) else "never does it"
         return f"{should}, but yours {does}: {case.describe(result) or result}."
 
-    figures = case.figures(
-        ("Expected", too_rare, odds_of(too_rare)), ("Yours", too_common, odds_of(too_common))
-    )
-    changes = [result for result in (too_rare, too_common) if result != case.before()]
-    return Fault(Status.FAILED, case.tried, case.code, figures, "\n".join(map(sentence, changes)))
+    found = "\n".join(sentence(result) for result in (rare, common) if result != case.before())
+    if due(common):  # Every result is a right one, so none may be headed "Yours".
+        rows = _outcome_rows(case, expected, yours)
+        if len(rows) < len(expected):
+            found += (
+                f"\nOf the {len(expected)} outcomes, the table has the {len(rows)} furthest off."
+            )
+        return Fault(Status.FAILED, case.tried, case.code, case.figures(), found, outcomes=rows)
+    figures = case.figures(("Expected", rare, odds_of(rare)), ("Yours", common, odds_of(common)))
+    return Fault(Status.FAILED, case.tried, case.code, figures, found)
 
 
 def nearly_note(case: Case, expected: Odds, yours: Measured) -> str:

@@ -75,7 +75,7 @@ def _call(frame: FrameType, number: int) -> tuple[str, str]:
     code = frame.f_code
     inside = "" if code.co_name.startswith("<") else f", in {code.co_name}"
     line = clipped(linecache.getline(code.co_filename, number).strip())
-    return f"{_file_label(code.co_filename)}, line {number}{inside}", line
+    return f"{file_label(code.co_filename)}, line {number}{inside}", line
 
 
 def is_dangerous(error: BaseException) -> bool:
@@ -91,7 +91,7 @@ def their_frames(error: BaseException) -> list[tuple[FrameType, int]]:
     ]
 
 
-def _file_label(filename: str) -> str:
+def file_label(filename: str) -> str:
     if "ipykernel_" in filename or filename.startswith("<ipython"):
         return "your cell"
     return filename.strip("<>") if filename.startswith("<") else Path(filename).name

@@ -5,7 +5,11 @@ from collections.abc import Sequence
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
-from sandlab.support.pictures import Figure, Tile, figures_text
+from sandlab.support.pictures import Figure, figures_text
+from sandlab.support.records import rebuilt
+from sandlab.support.replay.chances import Fork, OutcomeRow, outcomes_text, tree_text
+from sandlab.support.replay.player import replay_html
+from sandlab.support.replay.steps import Replay
 from sandlab.support.templates import macros
 
 
@@ -54,17 +58,22 @@ class Fault(NamedTuple):
     line: str = ""
     advice: str = ""
     stops_work: bool = False  # a hang or the like, which later checks must not meet again
-    calls: Sequence[tuple[str, str]] = ()  # the places and lines that led to `place`, first first
+    calls: tuple[tuple[str, str], ...] = ()  # the places and lines that led to `place`, in order
     mend: str = ""  # where an edit that we tried was enough
     number: int | None = None  # of the line that this points at, in the task's cell or the file
     is_fleeting: bool = False  # the machine may be the cause, so it is never cached
+    outcomes: Sequence[OutcomeRow] = ()  # where only the odds are off
+    rolls: Fork | None = None
+    printed: str = ""  # by the failing case
+    replay: Replay | None = None
 
     @classmethod
     def from_json(cls, values: list[Any]) -> "Fault":
-        fault = cls(*values)
-        figures = [Figure(title, _tiles(content), below) for title, content, below in fault.figures]
-        calls = tuple((place, line) for place, line in fault.calls)
-        return fault._replace(status=Status(fault.status), figures=figures, calls=calls)
+        return rebuilt(cls, values)
+
+    def impersonal(self) -> "Fault":
+        """Without what only its author needs, to stand as an example for others."""
+        return self._replace(rolls=None, printed="", replay=None)
 
     @property
     def where_to_look(self) -> str:
@@ -80,17 +89,17 @@ class Fault(NamedTuple):
             self.tried,
             textwrap.indent(self.code, "    "),
             figures_text(self.figures),
+            outcomes_text(self.outcomes),
+            self.rolls and tree_text(self.rolls),
             self.found,
             "\n".join(f"{at}\n{textwrap.indent(line, '    ')}" for at, line in self.chain()),
+            self.printed and f"Your code printed:\n{textwrap.indent(self.printed, '    ')}",
             self.where_to_look and f"Where to look: {self.where_to_look}",
         ]
         return "\n\n".join(filter(None, blocks))
 
+    def replay_html(self) -> str:
+        return replay_html(self.replay) if self.replay else ""
+
     def html(self) -> str:
         return macros("support/fault.html").fault(self)
-
-
-def _tiles(content: Any) -> Any:
-    if isinstance(content, str):
-        return content
-    return [[Tile(letter, tuple(color), mark) for letter, color, mark in row] for row in content]

@@ -79,6 +79,7 @@ class OnBoard(Case):
         board = self.new_board(space)
         for index in self.position.holding(BLACK, WHITE):
             board.cells[index] = self.position.cells[index]
+        self.set_up_is_over(lambda: read(board, self.position.size).picture())
         value = Snippet(self.code).evaluate(space)
         return read(board, self.position.size, self._reading(value))
 

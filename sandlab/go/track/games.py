@@ -45,6 +45,7 @@ class Moves(Case):
         game = program["Game"](self._size, 7.5)
         refusal = None
         for move in self._moves:
+            self.set_up_is_over(lambda: read(game.board, self._size).picture())
             try:
                 if move:
                     game.play(*move)

@@ -1,6 +1,6 @@
 """The sand track's cases: set some particles up, call a method, and look at them."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from sandlab.checker import UNKNOWN_COLOR, Case, Program, Snippet, Tile, Tiles, enum_name, plain
@@ -102,6 +102,19 @@ class Around(NamedTuple):
         return sum(state != BARRIER for state in self[1:]), aged
 
 
+def _cross(around: Iterable[Any], corner: Any) -> Grid:
+    me, up, down, left, right = around
+    return (corner, up, corner), (left, me, right), (corner, down, corner)
+
+
+def follow(case: Case, simulator: Callable[[], Any]) -> None:
+    """Start the case's replay here, with this simulator as its board."""
+    case.set_up_is_over(
+        lambda: tiles_of(grid_of(simulator())),
+        lambda: list(zip(*simulator().particles, strict=True))[::-1],
+    )
+
+
 class Neighborhood(Case):
     """One call of a rule, on a particle with four neighbors."""
 
@@ -120,6 +133,9 @@ class Neighborhood(Case):
         if len(directions) > len(self.DIRECTIONS):  # The learner has added diagonals.
             extra = [d for d in directions.values() if d not in neighbors]
             neighbors |= dict(zip(extra, make(program, [BARRIER] * len(extra)), strict=True))
+        self.set_up_is_over(
+            lambda: self.draw([tuple(map(state_of, particles))])[0], lambda: _cross(particles, None)
+        )
         getattr(particles[0], self.method)(neighbors)
         return tuple(map(state_of, particles))
 
@@ -133,11 +149,7 @@ class Neighborhood(Case):
                     yield Neighborhood(self.method, self.around._replace(**{field: other}))
 
     def draw(self, results: list[Any]) -> list[Tiles | str]:
-        corner = BARRIER
-        return [
-            tiles_of(((corner, up, corner), (left, me, right), (corner, down, corner)))
-            for me, up, down, left, right in results
-        ]
+        return [tiles_of(_cross(result, BARRIER)) for result in results]
 
     def describe(self, result: Any) -> str:
         return changes([*self.PLACES, "the cell on the right"], self.around, result)
@@ -172,6 +184,7 @@ class Ticks(Case):
 
     def run(self, program: Program) -> Hashable:
         simulator = self.build(program)
+        follow(self, lambda: simulator)
         for _ in range(self.ticks):
             simulator.tick()
         return grid_of(simulator)
@@ -207,6 +220,10 @@ class GridSnippet(Snippet):
 
     def __init__(self, code: str) -> None:
         super().__init__(code, read=grid_of)
+
+    def evaluate(self, space: dict[str, Any]) -> Any:
+        follow(self, lambda: space["sim"])
+        return super().evaluate(space)
 
     def draw(self, results: list[Any]) -> list[Tiles | str]:
         return [tiles_of(result) or "(no cells at all)" for result in results]

@@ -116,6 +116,7 @@ class NeighborsSnippet(Snippet):
 
     def run(self, program: Program) -> Hashable:
         space = program.names()
+        cases.follow(self, lambda: space["sim"])
         neighbors = self.evaluate(space)
         if not isinstance(neighbors, Mapping) or not all(isinstance(k, Enum) for k in neighbors):
             return plain(neighbors)
@@ -154,7 +155,9 @@ class Printed(Case):
         self.board = Ticks(board)
 
     def run(self, program: Program) -> Hashable:
-        return plain(str(self.board.build(program)))
+        simulator = self.board.build(program)
+        cases.follow(self, lambda: simulator)
+        return plain(str(simulator))
 
     def before(self) -> Any:
         return self.board.grid

@@ -70,6 +70,9 @@ class Particles(Case):
 
     def run(self, program: Program) -> Hashable:
         first, *others = particles = cases.make(program, self.states)
+        self.set_up_is_over(
+            lambda: cases.tiles_of((tuple(map(cases.state_of, particles)),)), lambda: [particles]
+        )
         getattr(first, self.method)(*others)
         return tuple(map(cases.state_of, particles))
 

@@ -9,7 +9,7 @@ from typing import Any
 from sandlab.checker import Case, Program, Snippet, Tiles, Trial, do_nothing
 
 from . import rules
-from .cases import GridSnippet, Ticks, state_of, tiles_of
+from .cases import GridSnippet, Ticks, follow, state_of, tiles_of
 from .grid import colors
 
 ACTION_TASK = 15
@@ -56,6 +56,7 @@ class Visits(Case):
         with ExitStack() as undo:
             for method in self.methods:
                 program.put(f"Particle.{method}", note, undo)
+            follow(self, lambda: simulator)
             simulator.tick()
         return tuple(visits)
 

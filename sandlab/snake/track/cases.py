@@ -107,6 +107,7 @@ class InRoom(Case):
 
     def run(self, program: Program) -> Hashable:
         room = build(program, self.state)
+        self.set_up_is_over(lambda: read(room, self.state).tiles())
         getattr(room, self.method)(*self.arguments)
         return self.seen(read(room, self.state))
 

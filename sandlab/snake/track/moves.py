@@ -80,6 +80,7 @@ class TwoTurns(Turning):
 
     def run(self, program: Program) -> Hashable:
         room = build(program, self.state)
+        self.set_up_is_over(lambda: read(room, self.state).tiles())
         for key in self.keys:
             room.turn(key)
         return self.seen(read(room, self.state))

@@ -15,7 +15,7 @@ from sandlab.checker import (
     same_truth,
 )
 
-from .cases import InRoom, RoomState, build, snakes, winding
+from .cases import InRoom, RoomState, build, read, snakes, winding
 
 PLACES = [(3, 5), (0, 0), (12, 7)]
 DELAYS = {1: 500, 11: 300, 15: 200}
@@ -111,6 +111,7 @@ class Printing(InRoom):
     def run(self, program: Program) -> Hashable:
         room = build(program, self.state)
         str(room)  # Printing must leave no trace.
+        self.set_up_is_over(lambda: read(room, self.state).tiles())
         return printout(str(room))
 
     def draw(self, results: list[Any]) -> list[Tiles | str]:
