@@ -32,6 +32,7 @@ from sandlab.sand.track.cases import EMPTY, WATER, Around, Neighborhood, Ticks
 from sandlab.snake.track.cases import InRoom, RoomState
 from sandlab.support.faults import Fault, Status
 from sandlab.support.pictures import tiles_text
+from sandlab.support.time_limit import pretend_to_sleep
 from tests.programs import SAND, answers
 
 CRASHED, ENDLESS = Fault(Status.CRASHED), Fault(Status.TIMED_OUT, stops_work=True)
@@ -189,6 +190,12 @@ def test_code_that_never_ends_shows_its_first_steps_and_the_same_each_time(body)
     assert fault == stopped(f"def f():\n    {body}")
     assert len(fault.html()) < 80_000
     assert (sys.gettrace(), random.getstate()) == (tracer, state)
+
+
+def test_a_loop_that_sleeps_is_replayed_too(monkeypatch):
+    monkeypatch.setattr("time.sleep", pretend_to_sleep)
+    fault = stopped("import time\ndef f():\n    while True:\n        time.sleep(1)")
+    assert "still running" in notes(fault, "end")[0]
 
 
 def test_an_endless_loop_is_reached_however_late_it_starts():

@@ -42,8 +42,8 @@ def with_replay(
     `linecache`, which must hold the learner's own cells.
 
     It never raises: if there is nothing to show, the fault comes back as it was. Runs are stopped
-    by a count of lines. Code that sleeps, or is stuck in one call of C, runs no lines, so do not
-    call this for it: it would cost another `limits.CALL_SECONDS`, or hang as the check did.
+    by a count of lines. Code that waits, or is stuck in one call of C, runs no lines, so do not
+    call this for it: it would take as long to stop as it did in the check, and show nothing.
     """
     if case is None:
         return fault

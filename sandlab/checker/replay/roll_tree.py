@@ -61,19 +61,19 @@ def _node(branches: Sequence[Branch]) -> _RollNode:
         node = _node([branch._replace(rolls=branch.rolls[1:]) for branch in group])
         leading_to.setdefault(node, []).append(value)
         chances[node] = chances.get(node, 0) + Fraction(sum(b.chance for b in group), total)
-    ways = tuple((_values_text(leading_to[node]), chances[node], node) for node in chances)
     roll = branches[0].rolls[0]
+    ways = tuple((_values_text(roll, leading_to[node]), chances[node], node) for node in chances)
     return _RollNode("", (roll.source(), roll.line), ways)
 
 
-def _values_text(found: list[Any]) -> str:
+def _values_text(roll: Roll, found: list[Any]) -> str:
     joined = found[:1]
     for value in found[1:]:
         if isinstance(value, tuple) and joined[-1][1] == value[0]:
             joined[-1] = joined[-1][0], value[1]
         else:
             joined.append(value)
-    texts = [value if isinstance(value, str) else values.span_text(*value) for value in joined]
+    texts = [v if isinstance(v, str) else values.span_text(roll.result, *v) for v in joined]
     return " or ".join(texts[:MOST_VALUES] + ["..."] * (len(texts) > MOST_VALUES))
 
 

@@ -27,6 +27,10 @@ def is_roll(code: CodeType) -> bool:
     return code.co_filename != lazy_numbers.__file__ and code.co_name not in NO_ROLLS
 
 
+def is_a_generator(result: Any) -> bool:
+    return type(result).__name__.endswith("Generator")
+
+
 @dataclass
 class Roll:
     """One call of a die."""

@@ -10,8 +10,8 @@ from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from sandlab.checker import limits
-from sandlab.checker.replay.rolls import DICE_FILES, Roll, is_roll, next_answer
-from sandlab.support.time_limit import Stopped, TookTooLong, guarded
+from sandlab.checker.replay.rolls import DICE_FILES, Roll, is_a_generator, is_roll, next_answer
+from sandlab.support.time_limit import SleptTooLong, Stopped, TookTooLong, guarded
 
 MOST_LINES = 50_000
 MOST_DEPTH = 400  # well short of Python's own limit, which depends on who called us
@@ -103,6 +103,7 @@ class LineTracer:
             try:
                 self.result = work()
             except (Exception, Stopped, SystemExit) as error:
+                self.was_stopped |= isinstance(error, SleptTooLong)  # Sleep is counted, not timed.
                 if isinstance(error, TookTooLong) and not self.was_stopped:
                     raise
                 self.error = None if self.was_stopped else error
@@ -199,9 +200,9 @@ class LineTracer:
             self._roll = None
         elif event == "return":
             roll, self._roll, self._in_dice = self._roll, None, False
-            if roll:
+            if roll and not is_a_generator(value):
                 earlier = next(iter(self._script[len(self.rolls) :]), None)
-                roll.finish(_shuffled(frame) or value, earlier)
+                roll.finish(_shuffled(frame, roll) if value is None else value, earlier)
                 self.on_roll(roll)
         return self._trace_die
 
@@ -217,8 +218,9 @@ class LineTracer:
             sys.settrace(self._trace_call)
 
 
-def _shuffled(frame: FrameType) -> Any:
+def _shuffled(frame: FrameType, roll: Roll) -> list[Any] | None:
     """The list that a call of `shuffle` was given, since it returns nothing."""
-    if frame.f_code.co_name != "shuffle":
+    if "shuffle(" not in roll.source():
         return None
-    return next((list(value) for value in frame.f_locals.values() if type(value) is list), None)
+    given = [item for v in frame.f_locals.values() for item in (v if type(v) is tuple else [v])]
+    return next((list(item) for item in given if type(item) is list), None)

@@ -50,7 +50,7 @@ def text(value: Any, depth: int = 0, room: int = LONGEST) -> str:
     if issubclass(kind, Enum):
         return value._name_ if depth else f"{kind.__name__}.{value._name_}"
     if issubclass(kind, LazyInt | LazyFloat):
-        return span_text(*span(value))
+        return span_text(value, *span(value))
     if kind in (str, bytes):
         return clipped(repr(value[:LONGEST])) + "..." * (len(value) > LONGEST)
     if kind is int and value.bit_length() > 200:
@@ -102,15 +102,23 @@ def _attributes(value: Any) -> dict[str, Any]:
     return {} if is_machinery or issubclass(kind, (Enum, *NAMED)) else attributes(value)
 
 
-def span(number: Any) -> tuple[Any, Any]:
-    """The values that a lazy number may still have. For whole numbers the end is left out."""
-    if issubclass(type(number), LazyInt):
-        return number.faces[0] + number.shift, number.faces[1] + number.shift
-    low, high = sorted(float(end * number.scale + number.shift) for end in number.span)
-    return low, high
+def span(number: Any) -> list[Any]:
+    """What a lazy number's die may still show. Of whole faces, the end is left out."""
+    return number.faces if issubclass(type(number), LazyInt) else number.span
 
 
-def span_text(low: Any, high: Any) -> str:
-    if isinstance(low, float):
-        return repr(low) if low == high else f"{low:.4g} to {high:.4g}"
-    return {1: f"{low}", 2: f"{low} or {low + 1}"}.get(high - low, f"{low} to {high - 1}")
+def span_text(number: Any, low: Any, high: Any) -> str:
+    """The number's values, if its die shows from `low` up to `high`."""
+    if not issubclass(type(number), LazyInt):
+        first, last = sorted(float(end * number.scale + number.shift) for end in (low, high))
+        return repr(first) if first == last else f"{first:.4g} to {last:.4g}"
+    first, last = sorted(_value_at(number, face) for face in (low, high - 1))
+    return f"{first}" if first == last else f"{first} {'or' if high - low == 2 else 'to'} {last}"
+
+
+def _value_at(number: Any, face: int) -> Any:
+    faces, number.faces = number.faces, [face, face + 1]
+    try:
+        return number.value()
+    finally:
+        number.faces = faces
