@@ -71,6 +71,8 @@ def right(name: str) -> tuple[list[Cell], Known]:
 
 def status(name: str, task: int, code: str) -> Status:
     track, (cells, known) = load_track(name), right(name)
+    _, start, tests = track.task(task).answer.partition("\ndef test")  # They are not mutated.
+    code += start + tests
     cells = [*cells[: task - 1], Cell(task, track.cell_text(task, code))]
     return InProcessRunner().check(track, cells, task, dict(known))[-1].status
 

@@ -5,6 +5,7 @@ from sandlab.checker.common_checks import enum_members, printout
 from sandlab.checker.edits import Edit
 from sandlab.checker.slips import Suspect
 from sandlab.checker.trial import Trial, do_nothing
+from sandlab.checker.values import as_int, by_value, own_attributes
 from sandlab.odds.lazy_numbers import settled
 from sandlab.program.cells import Cell, parts_written
 from sandlab.program.loading import Program
@@ -25,11 +26,14 @@ __all__ = [
     "Tile",
     "Tiles",
     "Trial",
+    "as_int",
+    "by_value",
     "clipped",
     "do_nothing",
     "enum_members",
     "enum_name",
     "is_color",
+    "own_attributes",
     "parts_written",
     "plain",
     "printout",

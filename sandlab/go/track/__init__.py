@@ -1,8 +1,9 @@
-"""The Go track's checks. A part that is not listed is a constant, compared with the model's."""
+"""The Go track's checks."""
 
 from . import boards, games
 
 CHECKS = {
+    **dict.fromkeys(["EMPTY", "BLACK", "WHITE", "WALL"], boards.constant),
     "Board.__init__": boards.new_board,
     "Board.index": boards.index,
     "Board.point": boards.point,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterator
 from itertools import product
 from typing import Any
 
-from sandlab.checker import Case, Program, Snippet, Tiles, Trial, plain, printout
+from sandlab.checker import Case, Program, Snippet, Tiles, Trial, by_value, plain, printout
 from sandlab.go.stones import BLACK, EMPTY, WALL, WHITE
 
 from .cases import OnBoard, Position, read, scattered
@@ -33,11 +33,21 @@ class NewBoard(Case):
         return f"{len(result.cells)} cells, of which {len(result.holding(WALL))} are walls"
 
 
+def constant(trial: Trial) -> None:
+    trial.compare([Snippet(trial.setting.part, by_value)])
+
+
+def _kind(cells: Any) -> str:
+    return "a list" if isinstance(cells, list) else f"a {type(cells).__name__}"
+
+
 def new_board(trial: Trial) -> None:
+    # Task 7 copies `cells` with `list`, and a copy of anything else would not equal it.
+    trial.compare([Snippet("Board(3).cells", _kind)])
     trial.compare(map(NewBoard, SIZES))
     trial.compare(Snippet(f"Board({size}).size") for size in SIZES)
     two = "first = Board(2)\nsecond = Board(2)\nfirst.cells[4] = BLACK\nsecond.cells[4]"
-    trial.compare([Snippet(two)])
+    trial.compare([Snippet(two, by_value)])
 
 
 def _points() -> Iterator[tuple[Position, int, int, int]]:
@@ -49,18 +59,21 @@ def _points() -> Iterator[tuple[Position, int, int, int]]:
             yield empty, row, col, index
 
 
-def index(trial: Trial) -> None:
-    def exactly(value: Any) -> str:
-        return repr(value) if isinstance(value, float) else plain(value)  # 5.0 is no index.
+def _exactly(value: Any) -> str:
+    return str(value) if isinstance(value, float) else by_value(value)  # 5.0 is no index.
 
+
+def index(trial: Trial) -> None:
     # The first case is one on which the known mistakes all give different answers.
     points = [(Position.from_rows("000 000 000"), 1, 2, 11), *_points()]
-    trial.compare(OnBoard(p, f"board.index({r}, {c})", exactly) for p, r, c, _ in points)
+    trial.compare(OnBoard(p, f"board.index({r}, {c})", _exactly) for p, r, c, _ in points)
 
 
 def point(trial: Trial) -> None:
     def pair(value: Any) -> str:
-        return plain(tuple(value) if isinstance(value, list) else value)
+        if not isinstance(value, list | tuple):
+            return plain(value)
+        return f"({', '.join(map(_exactly, value))})"
 
     trial.compare(OnBoard(p, f"board.point({index})", pair) for p, _, _, index in _points())
 
@@ -75,7 +88,7 @@ def _indexes(value: Any) -> str:
     """Any order will do, and a list is as good as a set, but nothing may come twice."""
     if not isinstance(value, Collection) or isinstance(value, str):
         return plain(value)
-    return "{" + ", ".join(sorted(map(plain, value), key=lambda text: (len(text), text))) + "}"
+    return "{" + ", ".join(sorted(map(_exactly, value), key=lambda text: (len(text), text))) + "}"
 
 
 def neighbors(trial: Trial) -> None:

@@ -3,9 +3,20 @@
 import copy
 import random
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from sandlab.checker import LONGEST, Case, Program, Snippet, Tiles, clipped, plain
+from sandlab.checker import (
+    LONGEST,
+    Case,
+    Program,
+    Snippet,
+    Tiles,
+    by_value,
+    clipped,
+    own_attributes,
+    plain,
+)
 from sandlab.go.pictures import folded_tiles
 from sandlab.go.stones import BLACK, EMPTY, LETTERS, WALL, WHITE
 
@@ -68,7 +79,7 @@ class OnBoard(Case):
     """One expression about `board`, or `game`, with these stones on it."""
 
     def __init__(
-        self, position: Position, code: str, reading: Callable[[Any], str] = plain, keep: int = 0
+        self, position: Position, code: str, reading: Callable[[Any], str] = by_value, keep: int = 0
     ) -> None:
         """`keep` is the index that the code asks about."""
         self.position, self.code, self._reading, self._keep = position, code, reading, keep
@@ -76,16 +87,35 @@ class OnBoard(Case):
 
     def run(self, program: Program) -> Hashable:
         space = program.names()
-        board = self.new_board(space)
-        for index in self.position.holding(BLACK, WHITE):
-            board.cells[index] = self.position.cells[index]
-        self.set_up_is_over(lambda: read(board, self.position.size).picture())
+        self.set_up(space)
+        self.set_up_is_over(lambda: read(self.board_in(space), self.position.size).picture())
         value = Snippet(self.code).evaluate(space)
-        return read(board, self.position.size, self._reading(value))
+        return read(self.board_in(space), self.position.size, self._reading(value))
 
-    def new_board(self, space: dict[str, Any]) -> Any:
+    def set_up(self, space: dict[str, Any]) -> None:
+        """Through the program's own methods if they get there, so that all it keeps is true."""
+        stones = {at: self.position.cells[at] for at in self.position.holding(BLACK, WHITE)}
+        self.start(space)
+        with suppress(Exception):  # Such a method is missing, or is shown on a case of its own.
+            played = self.played(space, stones)
+            if played and read(self.board_in(space), self.position.size) == self.position:
+                return
+        self.start(space)
+        for index, color in stones.items():
+            self.board_in(space).cells[index] = color
+
+    def start(self, space: dict[str, Any]) -> None:
         space["board"] = space["Board"](self.position.size)
+
+    def board_in(self, space: dict[str, Any]) -> Any:
         return space["board"]
+
+    def played(self, space: dict[str, Any], stones: dict[int, int]) -> bool:
+        if own_attributes(space["board"]) <= {"size", "cells"}:
+            return False
+        for index, color in stones.items():
+            space["board"].place(index, color)
+        return True
 
     def smaller(self) -> Iterator[Case]:
         for index in self.position.holding(BLACK, WHITE):

@@ -6,14 +6,15 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from sandlab.checker import Case, Program, Snippet, Tiles, Trial, clipped, plain
-from sandlab.go.stones import NAMES, Point
+from sandlab.checker import Case, Program, Snippet, Tiles, Trial, as_int, by_value, clipped, plain
+from sandlab.go.stones import LETTERS, NAMES, WALL, Point
 
 from .cases import OnBoard, Position, read, scattered
 
 Move = Point | None  # None is a pass
 
 PASS = None
+MOST_POSITIONS = 20
 # The last move of each is the one that matters.
 OCCUPIED = [(0, 1), (0, 1)]
 SUICIDE = [(0, 1), (2, 2), (1, 0), (0, 0)]
@@ -41,7 +42,8 @@ class Moves(Case):
         self.code = "\n".join([f"game = Game({size}, 7.5)", *calls, *["game.is_over()"] * ask_end])
         self.tried = "We played these moves, going on after any ValueError. The last one matters:"
 
-    def run(self, program: Program) -> Hashable:
+    def played(self, program: Program) -> tuple[Any, str | None]:
+        """The game, and why its last move was refused, if it was."""
         game = program["Game"](self._size, 7.5)
         refusal = None
         for move in self._moves:
@@ -54,7 +56,11 @@ class Moves(Case):
                 refusal = None
             except ValueError as error:
                 refusal = clipped(str(error))
-        turn = NAMES.get(game.turn) if isinstance(game.turn, int) else None
+        return game, refusal
+
+    def run(self, program: Program) -> Hashable:
+        game, refusal = self.played(program)
+        turn = NAMES.get(number) if isinstance(number := as_int(game.turn), int) else None
         is_over = self._ask_end and bool(game.is_over())
         return After(read(game.board, self._size), turn or plain(game.turn), refusal, is_over)
 
@@ -94,11 +100,36 @@ class Moves(Case):
         return result._replace(refusal=result.refusal and "a reason")
 
 
+class Recorded(Case):
+    """What a game has on record after its moves."""
+
+    def __init__(self, model: Program, size: int, moves: Sequence[Move]) -> None:
+        self._size, self._game = size, Moves(model, size, moves)
+        self.code = f"{self._game.code}\ngame.history"
+        self.tried = (
+            "We played these moves, going on after any ValueError, and looked at `history`. "
+            "Each of its positions is shown on one line, row by row."
+        )
+
+    def run(self, program: Program) -> Hashable:
+        game, _ = self._game.played(program)
+        return "\n".join(map(self._line, list(game.history)[:MOST_POSITIONS])) or "(empty)"
+
+    def _line(self, cells: Any) -> str:
+        if not isinstance(cells, list):
+            return f"a {type(cells).__name__}, not a list"
+        if len(cells) != (self._size + 2) * (self._size + 1) + 1:
+            return f"a list of {len(cells)} items, not a position"
+        letters = (LETTERS[cell] if cell in range(len(LETTERS)) else "?" for cell in as_int(cells))
+        return " ".join("".join(letters).replace(LETTERS[WALL], " ").split())
+
+
 def new_game(trial: Trial) -> None:
     questions = ["game.board.size", "game.board.cells", "game.komi", "game.turn"]
     for new in ["game = Game(2, 7.5)", "game = Game(3, 0)"]:
-        trial.compare(Snippet(f"{new}\n{question}") for question in questions)
+        trial.compare(Snippet(f"{new}\n{question}", by_value) for question in questions)
     trial.compare([Snippet("Game(2, 7.5).history == [Board(2).cells]")])
+    trial.compare([Snippet("game = Game(2, 7.5)\ngame.history[0] is game.board.cells")])
 
 
 def _wandering(size: int, length: int, seed: int, passes: float = 0) -> list[Move]:
@@ -125,6 +156,11 @@ def play(trial: Trial) -> None:
     games = [(2, _wandering(2, 40, seed)) for seed in range(6)]
     games += [(3, _wandering(3, 50, seed)) for seed in range(2)]
     _move_by_move(trial, [*((3, script) for script in scripts), *games, (1, [(0, 0)])])
+    trial.compare(
+        Recorded(trial.model, 3, moves[:length])
+        for moves in scripts
+        for length in range(1, len(moves) + 1)
+    )
 
 
 def pass_turn(trial: Trial) -> None:
@@ -149,9 +185,18 @@ class Scoring(OnBoard):
         self._komi = komi
         self.tried = f"We set up this board in a game with komi {komi}, and ran:"
 
-    def new_board(self, space: dict[str, Any]) -> Any:
+    def start(self, space: dict[str, Any]) -> None:
         space["game"] = space["Game"](self.position.size, self._komi)
+
+    def board_in(self, space: dict[str, Any]) -> Any:
         return space["game"].board
+
+    def played(self, space: dict[str, Any], stones: dict[int, int]) -> bool:
+        for index, color in stones.items():
+            row, col = divmod(index, self.position.size + 1)
+            space["game"].turn = space[NAMES[color].upper()]
+            space["game"].play(row - 1, col - 1)
+        return True
 
 
 def score(trial: Trial) -> None:

@@ -1,12 +1,15 @@
-"""The sand track's checks. A part that is not listed is a constant, compared with the model's."""
+"""The sand track's checks."""
 
 from sandlab.checker import enum_members
 
-from . import grid, particles, rules, slips, smoke_tests, ticks
+from . import grid, particles, rules, slips, smoke_tests, ticks, video
 
 CHECKS = {
     "Direction": enum_members,
     "ParticleFlavor": enum_members,
+    "PLANT_LIFESPAN": particles.constant,
+    "FLOWER_LIFESPAN": particles.constant,
+    "FIRE_LIFESPAN": particles.constant,
     "LIFESPANS": particles.lifespans,
     "Particle.__init__": particles.new_particle,
     "Particle.color": particles.color,
@@ -31,4 +34,4 @@ CHECKS = {
 }
 
 SLIPS = [slips.particle_compared_to_flavor, slips.name_rebound]
-SMOKE_TESTS = {20: smoke_tests.additions, 21: smoke_tests.video}
+SMOKE_TESTS = {20: smoke_tests.additions, 21: video.makes_a_clip}

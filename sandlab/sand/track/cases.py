@@ -3,7 +3,17 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sandlab.checker import UNKNOWN_COLOR, Case, Program, Snippet, Tile, Tiles, enum_name, plain
+from sandlab.checker import (
+    UNKNOWN_COLOR,
+    Case,
+    Program,
+    Snippet,
+    Tile,
+    Tiles,
+    by_value,
+    enum_name,
+    plain,
+)
 from sandlab.enums import LIFESPANS
 from sandlab.sand.adapter import FRESH_COLORS, LETTERS
 
@@ -39,7 +49,7 @@ def state_of(particle: Any) -> State:
     """Garbage becomes text, so that it can be shown."""
     flavor, lifespan = particle.flavor, particle.lifespan
     if type(lifespan) is not int:
-        text = plain(lifespan)
+        text = by_value(lifespan)
         lifespan = int(text) if text.lstrip("-").isdecimal() else text[:40]
     elif abs(lifespan) > 10**18:
         lifespan = "a huge number"

@@ -5,13 +5,13 @@ from enum import Enum
 from itertools import product
 from typing import Any
 
-from sandlab.checker import Case, Program, Snippet, Tiles, Trial, do_nothing, plain, same_truth
+from sandlab.checker import Case, Program, Snippet, Tiles, Trial, by_value, plain, same_truth
 
-from . import cases
+from . import cases, own_tests
 from .cases import NAMES, GridSnippet, Ticks
 
 SIZES = [(3, 2), (2, 3), (1, 1), (5, 1), (1, 4), (7, 7)]
-SAFE_PAINT_TASK = 9
+SAFE_PAINT_TASK, OWN_TEST_TASK = 9, 13
 BOARDS = ["s. bb", "s.w bbb", "s w b", "s", "sbwp f.nr", "rn .f pw bs", "... ...", "s" * 12]
 
 
@@ -27,7 +27,27 @@ def _cells(width: int, height: int, margin: int = 0) -> list[tuple[int, int]]:
     return list(product(range(-margin, width + margin), range(-margin, height + margin)))
 
 
+def _wrong_shape(particles: Any) -> str:
+    """What it is, unless it is like a list of lists."""
+
+    def is_like_a_list(value: Any) -> bool:
+        return hasattr(value, "__getitem__") and not isinstance(value, Mapping | str)
+
+    if not is_like_a_list(particles):
+        return f"Yours is a `{type(particles).__name__}`."
+    others = (column for column in particles if not is_like_a_list(column))
+    return next((f"Yours has a `{type(one).__name__}` in place of a column." for one in others), "")
+
+
 def new_simulator(trial: Trial) -> None:
+    trial.compare([Snippet(f"{_new(3, 2)}(sim.width, sim.height)")])
+    shape = Snippet(f"{_new(3, 2)}sim.particles", _wrong_shape)
+    if yours := trial.observe(shape):
+        trial.fail(
+            f"`particles` must be a list of columns, each of them a list of particles. {yours}",
+            tried=shape.tried,
+            code=shape.code,
+        )
     for width, height in SIZES:
         new = _new(width, height)
         trial.compare([Snippet(f"{new}(sim.width, sim.height)"), GridSnippet(f"{new}sim")])
@@ -42,7 +62,7 @@ def new_simulator(trial: Trial) -> None:
 def colors(columns: Any) -> str:
     """A grid of colors, whether it is made of lists, tuples or a NumPy array."""
     try:
-        return plain([[tuple(color) for color in column] for column in columns])
+        return by_value([[tuple(color) for color in column] for column in columns])
     except TypeError:
         return plain(columns)
 
@@ -101,12 +121,16 @@ def press(trial: Trial) -> None:
     trial.compare([Snippet(f"{two}sim.brush")])
 
 
+def _same_answer(expected: str, yours: str) -> bool:
+    return yours != "None" and same_truth(expected, yours)
+
+
 def valid_index(trial: Trial) -> None:
     for width, height in SIZES:
         far = [(100, 0), (0, 100), (-100, 0), (0, -100)]
         cells = [*_cells(width, height), *_cells(width, height, 1), *_cells(width, height, 2), *far]
         trial.compare(
-            Snippet(f"{_new(width, height)}sim.valid_index({x}, {y})", accepts=same_truth)
+            Snippet(f"{_new(width, height)}sim.valid_index({x}, {y})", accepts=_same_answer)
             for x, y in dict.fromkeys(cells)
         )
 
@@ -182,50 +206,5 @@ def from_text(trial: Trial) -> None:
         GridSnippet(f"{wide}sim.particles[0][{y}].flavor = ParticleFlavor.WATER\nsim")
         for y in (0, 1)
     )
-    if not trial.setting.whole:
-        _own_tests(trial)
-
-
-class OwnTest(Case):
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.tried = f"We ran your own test, `{name}`."
-
-    def run(self, program: Program) -> Hashable:
-        try:
-            program[self.name]()
-        except AssertionError:
-            return False
-        except KeyError as error:
-            if error.args != ("?",):
-                raise
-            return "unfinished"
-        return True
-
-
-def _own_tests(trial: Trial) -> None:
-    """A learner's test has to pass, and has to be able to fail."""
-    here = f"<task {trial.setting.task}>"
-    tests = [
-        OwnTest(name)
-        for name, value in trial.yours.space.items()
-        if name.startswith("test")
-        and getattr(getattr(value, "__code__", 0), "co_filename", "") == here
-    ]
-    if not tests:
-        trial.notes.append("This cell has no test of your own. It is worth writing one.")
-    for test in tests:
-        passes = trial.observe(test)
-        if passes == "unfinished":
-            trial.fail("Both methods are right. Now replace each `?` in the test's second picture.")
-        if not passes:
-            trial.fail(
-                f"Your methods are right, but your own test `{test.name}` fails.",
-                "Work one tick out by hand, and compare it with the picture that the test expects.",
-            )
-    with trial.replacing({"ParticleSimulator.tick": do_nothing}):
-        if tests and all(trial.observe(test) for test in tests):
-            trial.fail(
-                "Your test passes even when `tick` does nothing, so it proves nothing.",
-                "Start from a board on which something has room to fall.",
-            )
+    if trial.setting.task == OWN_TEST_TASK and not trial.setting.whole:
+        own_tests.check(trial)

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from itertools import product
 from typing import Any
 
-from sandlab.checker import Case, Program, Snippet, Tiles, Trial
+from sandlab.checker import Case, Program, Snippet, Tiles, Trial, by_value
 
 from . import cases
 from .cases import AGED, EMPTY, FRESH, FULL, SAND, State
@@ -14,32 +14,43 @@ FLAVORS = [name for name, _ in [SAND, *FRESH]]
 AGEING_TASK = 18
 
 
+def constant(trial: Trial) -> None:
+    trial.compare([Snippet(trial.setting.part, by_value)])
+
+
 def lifespans(trial: Trial) -> None:
-    trial.compare(Snippet(f"LIFESPANS.get(ParticleFlavor.{name}, -1)") for name in FLAVORS)
+    trial.compare(
+        Snippet(f"LIFESPANS.get(ParticleFlavor.{name}, -1)", by_value) for name in FLAVORS
+    )
 
 
 def new_particle(trial: Trial) -> None:
-    for attribute in ("flavor", "lifespan"):
-        trial.compare(Snippet(f"Particle(ParticleFlavor.{name}).{attribute}") for name in FLAVORS)
+    for attribute, read in [("flavor", None), ("lifespan", by_value)]:
+        trial.compare(
+            Snippet(f"Particle(ParticleFlavor.{name}).{attribute}", read) for name in FLAVORS
+        )
     two = "first = Particle(ParticleFlavor.FIRE)\nsecond = Particle(ParticleFlavor.SAND)"
-    trial.compare([Snippet(f"{two}\n(first.flavor, first.lifespan)")])
+    trial.compare([Snippet(f"{two}\nfirst.flavor"), Snippet(f"{two}\nfirst.lifespan", by_value)])
 
 
 def color(trial: Trial) -> None:
     ages = trial.setting.has_reached(AGEING_TASK)
     if not (ages and trial.setting.inherited):
-        trial.compare(Snippet(f"Particle(ParticleFlavor.{name}).color()") for name in FLAVORS)
+        trial.compare(
+            Snippet(f"Particle(ParticleFlavor.{name}).color()", by_value) for name in FLAVORS
+        )
     if not ages:
         return
     for name, full in FULL.items():
         # If the fresh color is wrong, that is task 3's fault, and fading cannot be judged.
-        new = Snippet(f"Particle(ParticleFlavor.{name}).color()")
+        new = Snippet(f"Particle(ParticleFlavor.{name}).color()", by_value)
         if trial.observe(new) != new.run(trial.model):
             continue
         trial.compare(
             Snippet(
                 f"particle = Particle(ParticleFlavor.{name})\n"
                 f"particle.lifespan = {lifespan}\nparticle.color()",
+                read=by_value,
                 accepts=_off_by_one,
             )
             for lifespan in [full // 5, *range(full), 2 * full, -1, -full]

@@ -1,14 +1,27 @@
-"""Smoke tests for tasks 20 and 21. Each returns a sentence on what was tried."""
+"""The smoke test for task 20. It returns a sentence on what was tried."""
 
 import ast
 import random
 from enum import Enum
+from itertools import chain
+from numbers import Integral
 from typing import Any
 
-from sandlab.checker import Cell, Complaint, Program, clipped, is_color, parts_written
+from sandlab.checker import (
+    Cell,
+    Complaint,
+    Program,
+    clipped,
+    is_color,
+    own_attributes,
+    parts_written,
+)
 from sandlab.sand import adapter
 
+from .cases import NAMES
+
 TURNS = 600
+MOST_TURNS = 6_000  # for a rule that has changed nothing so far
 TICKS = 60
 KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]
 
@@ -18,9 +31,7 @@ def additions(program: Program, cell: Cell) -> str:
     functions = [program.space.get(name) for name in written]
     rules = program["Particle"].RULES
     flavors = [flavor for flavor in rules if any(rules[flavor] is f for f in functions)]
-    for flavor in flavors:
-        _take_turns(program, flavor)
-    tried = [f"gave {flavor.name} {TURNS} turns among all kinds of neighbors" for flavor in flavors]
+    tried = [_try_rule(program, cell, flavor) for flavor in flavors]
     if written & {"Particle", "ParticleSimulator"}:
         world = _crowded(program, 10)
         for _ in range(TICKS):
@@ -30,42 +41,95 @@ def additions(program: Program, cell: Cell) -> str:
     if "Character" in written:
         _steer(program)
         tried.append("steered your character through a crowded world")
-    if not tried:
-        return "This cell gives no flavor a rule, so we only loaded it. Is `@flavor` missing?"
-    return f"There is no right answer here. We {' and '.join(tried)}, and nothing broke."
+    if tried:
+        return f"There is no right answer here. We {' and '.join(tried)}, and nothing broke."
+    marks = (mark for function in _functions(cell) for mark in function.decorator_list)
+    if any(ast.unparse(mark).startswith("flavor(") for mark in marks):
+        return "A later rule for the same flavor replaces this cell's, so we only loaded it."
+    raise Complaint(
+        "This cell gives no flavor a rule, and adds to no class, so there is nothing to try. "
+        'A rule is a function with a line like `@flavor("SAND")` just above it.'
+    )
 
 
-def _crowded(program: Program, side: int) -> Any:
+def _functions(cell: Cell) -> list[ast.FunctionDef]:
+    return [node for node in cell.tree.body if isinstance(node, ast.FunctionDef)]
+
+
+def _try_rule(program: Program, cell: Cell, flavor: Any) -> str:
+    changes = [_take_turn(program, flavor) for _ in range(TURNS)]
+    tried = f"gave {flavor.name} {TURNS} turns among all kinds of neighbors"
+    if any(changes):
+        return tried
+    only_ages = flavor.name not in NAMES.values() and flavor in program["LIFESPANS"]
+    if only_ages or _is_still_by_design(cell, program["Particle"].RULES[flavor].__name__):
+        return f"{tried}, in which it changed nothing"
+    # Some rules wait for a rare roll, or for several neighbors of one kind.
+    if any(_take_turn(program, flavor, kinds=2) for _ in range(MOST_TURNS - TURNS)):
+        return tried
+    raise Complaint(
+        f"We gave {flavor.name} {MOST_TURNS:,} turns among all kinds of neighbors, and its rule "
+        "never changed anything. If it is meant to sit still, as stone does, say so: make the "
+        'whole rule one line in quotes, such as `"It sits still."`'
+    )
+
+
+def _is_still_by_design(cell: Cell, rule: str) -> bool:
+    """Is this function only a docstring?"""
+    return any(
+        ast.get_docstring(function) and all(isinstance(n, ast.Pass) for n in function.body[1:])
+        for function in _functions(cell)
+        if function.name == rule
+    )
+
+
+def _crowded(program: Program, side: int, kinds: int = 0) -> Any:
     world = program["ParticleSimulator"](side, side)
     flavors = list(adapter.flavors_by_name(world).values())
     flavors += [program["ParticleFlavor"].EMPTY] * (len(flavors) // 2)
+    if kinds:
+        flavors = random.sample(flavors, kinds)
+    make = program["Particle"]
     for column in world.particles:
-        column[:] = [program["Particle"](random.choice(flavors)) for _ in column]
+        column[:] = [make(random.choice(flavors)) for _ in column]
     return world
 
 
-def _take_turns(program: Program, flavor: Any) -> None:
-    for _ in range(TURNS):
-        world = _crowded(program, 3)
-        x, y = random.choice([(1, 1), (1, 1), (0, 0), (2, 2)])
-        particle = world.particles[x][y] = program["Particle"](flavor)
-        particle.lifespan = random.choice([particle.lifespan, min(particle.lifespan, 1)])
+def _contents(world: Any) -> list[dict[str, Any]]:
+    """All that the particles hold, a learner's own attributes included."""
+    return [
+        {name: getattr(one, name, None) for name in {"flavor", "lifespan", *own_attributes(one)}}
+        for column in world.particles
+        for one in column
+    ]
+
+
+def _take_turn(program: Program, flavor: Any, kinds: int = 0) -> bool:
+    """One turn among random neighbors, of this many kinds or of all. Did anything change?"""
+    world = _crowded(program, 3, kinds)
+    x, y = random.choice([(1, 1), (1, 1), (0, 0), (2, 2)])
+    particle = world.particles[x][y] = program["Particle"](flavor)
+    particle.lifespan = random.choice([particle.lifespan, min(particle.lifespan, 1)])
+    before = _contents(world)
+    try:
+        particle.action(world.get_neighbors(x, y))
+    except Exception as error:
+        for one, held in zip(chain.from_iterable(world.particles), before, strict=False):
+            one.flavor = held["flavor"]
         board = " / ".join(adapter.board_text(world).split())
-        try:
-            particle.action(world.get_neighbors(x, y))
-        except Exception as error:
-            error.add_note(
-                f"We gave the {flavor.name} at ({x}, {y}) a turn on the board `{board}`."
-            )
-            raise
+        error.add_note(f"We gave the {flavor.name} at ({x}, {y}) a turn on the board `{board}`.")
+        raise
+    changed = _contents(world) != before
+    if changed or not kinds:
         _require_sound(world, f"a turn of {flavor.name}")
+    return changed
 
 
 def _require_sound(world: Any, after: str) -> None:
     for particle in (one for column in world.particles for one in column):
         if not isinstance(particle.flavor, Enum):
             wrong = f"the flavor {particle.flavor!r}. A flavor looks like `ParticleFlavor.WATER`"
-        elif not isinstance(particle.lifespan, int):
+        elif not isinstance(particle.lifespan, Integral):
             wrong = f"the lifespan {particle.lifespan!r}. A lifespan is a whole number"
         elif not is_color(particle.color()):
             wrong = f"the color {particle.color()!r}. A color is three numbers from 0 to 255"
@@ -82,10 +146,3 @@ def _steer(program: Program) -> None:
         character.tick(world)
         if not all(map(is_color, character.draw().values())):
             raise Complaint("Each of your character's colors must be three numbers from 0 to 255.")
-
-
-def video(program: Program, cell: Cell) -> str:
-    calls = (node.func for node in ast.walk(cell.tree) if isinstance(node, ast.Call))
-    if not any(ast.unparse(call).rpartition(".")[2] == "record" for call in calls):
-        raise Complaint("This cell does not call `record` yet.")
-    return "We only checked that this cell calls `record`. Whether the clip is good is up to you."

@@ -6,7 +6,9 @@ from typing import Any
 
 from sandlab.checker import Program, Trial
 
-from .cases import STEPS, InRoom, RoomState, build, read, snakes, winding
+from .cases import InRoom
+from .layout import build
+from .states import STEPS, RoomState, read, snakes, winding
 
 EATING_TASK, DYING_TASK = 10, 11
 KEYS = {f"Arrow{name.title()}": name for name in STEPS}
@@ -55,6 +57,29 @@ def step(trial: Trial) -> None:
         ways = {state.direction for state in open_ways}
         blocked = [s for s in _every_move() if s.ahead() not in s.free() and s.direction in ways]
         trial.compare(InRoom(state, "step") for state in _with_mouse_elsewhere(blocked, 0))
+    if not setting.inherited:
+        # Whatever a snake remembers of the cells that it has left shows only after several steps.
+        circle = ["RIGHT", "DOWN", "LEFT", "UP", "RIGHT"]
+        laid = [winding(4, 3, length)._replace(mouse=(0, 2)) for length in (1, 2)]
+        trial.compare(Crawling(state, circle[:steps]) for state in laid for steps in range(2, 6))
+
+
+class Crawling(InRoom):
+    def __init__(self, state: RoomState, directions: list[str]) -> None:
+        super().__init__(state._replace(direction=directions[0]), "step")
+        self.directions = tuple(directions)
+        self.tried = (
+            f"We set the snake's direction to {', then '.join(directions)}, "
+            "and called `room.step()` after each."
+        )
+
+    def run(self, program: Program) -> Hashable:
+        room = build(program, self.state, may_play=True)
+        self.set_up_is_over(lambda: read(program, room, self.state).tiles())
+        for name in self.directions:
+            room.snake.direction = program["SnakeDirection"][name]
+            room.step()
+        return read(program, room, self.state)
 
 
 class Turning(InRoom):
@@ -79,11 +104,11 @@ class TwoTurns(Turning):
         self.tried = self.tried.replace(" on this", f", then `room.turn({second!r})`, on this")
 
     def run(self, program: Program) -> Hashable:
-        room = build(program, self.state)
-        self.set_up_is_over(lambda: read(room, self.state).tiles())
+        room = build(program, self.state, may_play=True)
+        self.set_up_is_over(lambda: read(program, room, self.state).tiles())
         for key in self.keys:
             room.turn(key)
-        return self.seen(read(room, self.state))
+        return self.seen(read(program, room, self.state))
 
 
 def _step_for_the_models_move(room: Any) -> None:

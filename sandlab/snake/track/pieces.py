@@ -1,6 +1,6 @@
 """Checks on all that comes before moving: tasks 1 to 8."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, MutableSequence
 from typing import Any
 
 from sandlab.checker import (
@@ -9,21 +9,27 @@ from sandlab.checker import (
     Snippet,
     Tiles,
     Trial,
+    by_value,
     clipped,
-    plain,
     printout,
     same_truth,
 )
 
-from .cases import InRoom, RoomState, build, read, snakes, winding
+from .cases import InRoom
+from .layout import build
+from .states import RoomState, read, snakes, winding
 
 PLACES = [(3, 5), (0, 0), (12, 7)]
 DELAYS = {1: 500, 11: 300, 15: 200}
 
 
+def _coordinate(value: Any) -> str:
+    return str(value) if isinstance(value, float) else by_value(value)  # 3.0 is no index.
+
+
 def _x_and_y(trial: Trial, name: str) -> None:
     for axis in "xy":
-        trial.compare(Snippet(f"{name}({x}, {y}).{axis}") for x, y in PLACES)
+        trial.compare(Snippet(f"{name}({x}, {y}).{axis}", _coordinate) for x, y in PLACES)
     trial.compare([Snippet(f"first = {name}(1, 2)\nsecond = {name}(3, 4)\n(first.x, first.y)")])
 
 
@@ -36,10 +42,28 @@ def section(trial: Trial) -> None:
     others = [(3, 5), (3, 6), (4, 5), (5, 3), (4, 4), (0, 0), (2, 5), (3, 4)]
     questions = [f"SnakeSection(3, 5) {s} SnakeSection{o}" for s in ("==", "!=") for o in others]
     questions += ["SnakeSection(300 + 1, 5) == SnakeSection(int('301'), 5)"]
-    trial.compare(Snippet(question, accepts=same_truth) for question in questions)
+    trial.compare(Snippet(question, accepts=_same_answer) for question in questions)
+
+
+def _same_answer(expected: str, yours: str) -> bool:
+    return yours != "None" and same_truth(expected, yours)
+
+
+def _kind(sections: Any) -> str:
+    """Whatever can grow and shrink as a list does, such as a deque, is as good as one."""
+    return "a list" if isinstance(sections, MutableSequence) else f"a {type(sections).__name__}"
 
 
 def new_snake(trial: Trial) -> None:
+    trial.compare([Snippet("Snake(3, 5).sections", _kind)])
+    shared = Snippet("Snake(3, 5).sections is Snake(1, 1).sections")
+    if trial.observe(shared) == "True":
+        trial.fail(
+            "That is True: all snakes share one list.",
+            "Each new snake needs a new list of its own.",
+            tried=shared.tried,
+            code=shared.code,
+        )
     cells = "[(section.x, section.y) for section in snake.sections]"
     for question in [cells, "isinstance(snake.sections[0], SnakeSection)", "snake.direction"]:
         trial.compare(Snippet(f"snake = Snake({x}, {y})\n{question}") for x, y in PLACES)
@@ -68,7 +92,7 @@ def create_mouse(trial: Trial) -> None:
         winding(4, 3, 11),
     ]
     just_eaten = [state._replace(mouse=state.sections[0]) for state in states[:3]]
-    larger = [RoomState(4, 3, ((2, 1), (1, 1)), "RIGHT"), winding(22, 1, 19), winding(1, 22, 19)]
+    larger = [RoomState(4, 3, ((2, 1), (1, 1)), "RIGHT"), winding(17, 1, 14), winding(1, 17, 14)]
     for some in (states[:3], states[3:], just_eaten, larger):
         trial.compare(InRoom(state, "create_mouse") for state in some)
 
@@ -81,7 +105,7 @@ class Delay(Case):
 
     def run(self, program: Program) -> Hashable:
         delay = build(program, winding(20, 20, self.length)).delay_ms()
-        return plain(delay)
+        return by_value(delay)
 
 
 def delay(trial: Trial) -> None:
@@ -94,6 +118,12 @@ def delay(trial: Trial) -> None:
             now = float(text)
         except ValueError:
             trial.fail(f"That should be a number. Yours is {text}.", tried=case.tried)
+        if not now > 0:
+            trial.fail(
+                f"Yours is {text}.",
+                "The delay is a time to wait, so it stays above 0 however long the snake is.",
+                tried=case.tried,
+            )
         if now > before:
             trial.fail(
                 f"Yours is {text}, which is more than the {before:g} of a shorter snake.",
@@ -111,7 +141,7 @@ class Printing(InRoom):
     def run(self, program: Program) -> Hashable:
         room = build(program, self.state)
         str(room)  # Printing must leave no trace.
-        self.set_up_is_over(lambda: read(room, self.state).tiles())
+        self.set_up_is_over(lambda: read(program, room, self.state).tiles())
         return printout(str(room))
 
     def draw(self, results: list[Any]) -> list[Tiles | str]:

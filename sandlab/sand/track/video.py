@@ -1,0 +1,103 @@
+"""The smoke test for task 21: run the cell in a folder of its own, and see a clip made."""
+
+import ast
+from contextlib import ExitStack, chdir
+from functools import cached_property
+from pathlib import Path
+from pkgutil import resolve_name
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from sandlab.checker import Cell, Complaint, Program, do_nothing
+
+STAND_IN_SIDE = 150  # so that a cell which paints on its scene finds the canvas's cells
+TICKED_CELLS = 20_000  # past this many in all, the cell's own ticks are skipped
+MOST_TICKS = 100_000
+ON_ITS_OWN = "We ran this cell on its own. It has your answers, but no names from other cells."
+
+
+class Rehearsal:
+    """The notebook's tools, made quick, and writing only to `folder`."""
+
+    def __init__(self, program: Program, folder: Path) -> None:
+        self.clips: list[str] = []
+        self.unseen_scenes: list[str] = []
+        self._simulator = program["ParticleSimulator"]
+        self._real_tick = self._simulator.tick
+        self._folder = folder
+        self._ticks = self._ticked_cells = 0
+
+    @cached_property
+    def _recording(self) -> Any:
+        return resolve_name("sandlab.sand.recording")  # Only now: it loads NumPy.
+
+    def record(self, sim: Any, path: Any, ticks: Any = 200, **options: Any) -> Any:
+        clip = self._folder / Path(path).name
+        if clip.suffix.lower() == ".mp4":  # That would start a second program.
+            clip = clip.with_suffix(".gif")
+        if type(ticks) is int and 0 < ticks <= self._recording.MOST_TICKS:
+            ticks = 1
+        self._ticked_cells = 0
+        made = self._recording.record(sim, clip, ticks, **options | {"turbo": False})
+        self.clips.append(Path(path).name)
+        return made
+
+    def save_scene(self, sim: Any, path: Any) -> None:
+        resolve_name("sandlab.sand.scenes:save_scene")(sim, self._folder / Path(path).name)
+
+    def load_scene(self, path: Any, simulator: Any = None) -> Any:
+        world = (simulator or self._simulator)(STAND_IN_SIDE, STAND_IN_SIDE)
+        if (saved := self._folder / Path(path).name).is_file():
+            resolve_name("sandlab.sand.scenes:read_scene")(saved, world).put_into(world)
+        else:
+            self.unseen_scenes.append(saved.name)
+        return world
+
+    def tick(self, world: Any) -> None:
+        self._ticks += 1
+        if self._ticks > MOST_TICKS:
+            raise Complaint(f"This cell calls `tick` over {MOST_TICKS:,} times, so we stopped.")
+        if self._ticked_cells < TICKED_CELLS:
+            self._ticked_cells += world.width * world.height
+            self._real_tick(world)
+
+
+class Uncompiled:
+    """In place of FastSimulator, which takes seconds to compile."""
+
+    fallback_reason = None
+
+    def __init__(self, sim: Any, seed: int | None = None) -> None:
+        self.__wrapped__ = sim
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__wrapped__, name)
+
+    def tick(self, n: int = 1) -> None:
+        self.__wrapped__.tick()
+
+
+def makes_a_clip(program: Program, cell: Cell) -> str:
+    from unittest.mock import patch  # Only now: it is slow to load.
+
+    with TemporaryDirectory() as folder, chdir(folder), ExitStack() as undo:
+        rehearsal = Rehearsal(program, Path(folder))
+        tools = {name: getattr(rehearsal, name) for name in ("record", "load_scene", "save_scene")}
+        tools["FastSimulator"] = Uncompiled
+        undo.enter_context(patch.dict(vars(resolve_name("sandlab")), tools))
+        program.put("ParticleSimulator.tick", lambda world: rehearsal.tick(world), undo)
+        named = {node.id for node in ast.walk(cell.tree) if isinstance(node, ast.Name)}
+        tools |= {name: resolve_name(f"sandlab:{name}") for name in named & {"Sandbox", "outcomes"}}
+        try:
+            code = compile(cell.tree, cell.filename, "exec", dont_inherit=True)
+            exec(code, {"display": do_nothing} | program.space | tools)
+        except Exception as error:
+            error.add_note(ON_ITS_OWN)
+            raise
+    if not rehearsal.clips:
+        raise Complaint("We ran this cell, and it made no clip: it does not call `record` yet.")
+    said = f"We ran this cell, cut short, and it recorded the start of `{rehearsal.clips[0]}`."
+    if rehearsal.unseen_scenes:
+        scene = rehearsal.unseen_scenes[0]
+        said += f" A check cannot see your files, so an empty world stood in for `{scene}`."
+    return f"{said} Whether the clip is good is up to you."

@@ -1,0 +1,141 @@
+"""The sand track's checks: right programs pass, and wrong ones fail at their own task."""
+
+import pytest
+
+from sandlab.checker.runners.in_process import InProcessRunner
+from sandlab.program.cells import Cell
+from tests.programs import DATA, SAND, answers, check_cells, check_file, not_passed
+
+TEST = "def test_sand_falls" + SAND.task(13).answer.partition("def test_sand_falls")[2].rstrip()
+STONE = '@flavor("STONE", letter="t", color=(9, 9, 9))\ndef stone(self, neighbors):\n    '
+WORLD = "world = ParticleSimulator(4, 4)\n"
+
+_known = {}
+
+
+def verdict(task, *edit):
+    return InProcessRunner().check(SAND, answers(edits={task: edit}), task, _known)[-1]
+
+
+def optional(task, code):
+    cells = [*answers(), Cell(task, f"%%task {task}\n{code}")]
+    return check_cells(cells, known=_known)[task]
+
+
+def test_numbers_of_any_class_compare_by_value():
+    enum = (
+        "from enum import IntEnum\nAge = IntEnum('Age', {'PLANT': 150})\nPLANT_LIFESPAN = Age.PLANT"
+    )
+    edits = {
+        1: ("PLANT_LIFESPAN = 150", enum, "= 75", "= numpy.int64(75)", "from enum import S", "import numpy\nfrom enum import S"),
+        3: ("COLORS[self.flavor]", "tuple(numpy.array(COLORS[self.flavor]))"),
+        8: ("return 0 <= x", "return 0 <= numpy.int64(x)"),
+    }  # fmt: skip
+    assert not_passed(check_cells(answers(edits=edits), last=14)) == {}
+
+
+def test_none_is_not_false():
+    found = verdict(8, "return 0", "if 0", "self.height", "self.height:\n            return True")
+    assert found.status == "failed" and "None" in found.message
+
+
+def test_a_dict_of_columns_is_told_that_it_must_be_a_list():
+    found = check_file((DATA / "programs" / "dict_columns.py").read_text(), last=5)[5]
+    assert "`particles` must be a list of columns" in found.message and "`dict`" in found.message
+
+
+def test_one_flat_list_is_told_the_same():
+    found = verdict(5, "self.particles.append(column)", "self.particles += column")
+    assert "has a `Particle` in place of a column" in found.message
+
+
+def test_task_13_needs_a_test():
+    found = verdict(13, TEST, "")
+    assert found.status == "failed" and "no test of your own" in found.message
+
+
+@pytest.mark.parametrize(
+    ("test", "titles", "rows"),
+    [
+        (TEST.replace("...\n        s.s", "s..\n        s.s"), ["str(sim)", "str(expected)"], ["...", "s.."]),
+        ("def test():\n    sim = ParticleSimulator(2, 1)\n    assert str(sim) == 'ss\\n'", ["str(sim)", "'ss\\n'"], ["..", "ss"]),
+        ("def test():\n    sim = ParticleSimulator(2, 1)\n    assert sim.draw() == []", ["sim"], [".."]),
+    ],
+)  # fmt: skip
+def test_a_failing_test_shows_its_boards(test, titles, rows):
+    figures = verdict(13, TEST, test).fault.figures
+    assert [title for title, _, _ in figures] == titles
+    assert ["".join(tile.letter for tile in tiles[0]) for _, tiles, _ in figures] == rows
+
+
+def test_a_test_that_compares_two_equal_worlds_is_not_told_that_its_picture_is_wrong():
+    found = verdict(13, "str(sim) == str(expected)", "sim == expected")
+    assert "Both show the same board" in found.message
+
+
+@pytest.mark.parametrize("mirror", [False, True])
+@pytest.mark.parametrize("second", ["elif", "if"])
+def test_a_fresh_roll_for_each_side_is_recognised(mirror, second):
+    text = (DATA / "programs" / "fresh_roll_task_16.py").read_text().removeprefix("# ")
+    text = text.replace("elif", second)
+    if mirror:
+        text = text.replace("LEFT", "?").replace("RIGHT", "LEFT").replace("?", "RIGHT")
+    cells = [*answers()[:15], Cell(16, text)]
+    assert "one roll" in InProcessRunner().check(SAND, cells, 16, _known)[-1].fault.advice
+
+
+def test_odds_that_are_the_wrong_way_round_are_not_told_to_count():
+    advice = verdict(19, "random.randrange(10) < 4", "random.random() > 0.4").fault.advice
+    assert "3 times in 5" in advice and "ount" not in advice
+
+
+@pytest.mark.parametrize(
+    ("code", "status", "words"),
+    [
+        (STONE + "pass", "failed", "never changed anything"),
+        (STONE + '"It falls."\n    self.fall', "failed", "never changed anything"),
+        (STONE + '"It sits still."', "passed", "it changed nothing"),
+        (STONE.replace("9))", "9), lifespan=5)") + "pass", "passed", "it changed nothing"),
+        (STONE + "self.heat = 1", "passed", "nothing broke"),
+        (
+            STONE + "if all(n.flavor == ParticleFlavor.FIRE for n in neighbors.values()):\n"
+            "        self.flavor = ParticleFlavor.SAND",
+            "passed",
+            "nothing broke",
+        ),
+        ("def stone(self, neighbors):\n    self.fall(neighbors)", "failed", "no flavor a rule"),
+    ],
+)
+def test_a_rule_has_to_do_something_or_say_that_it_does_not(code, status, words):
+    found = optional(20, code)
+    assert found.status == status and words in found.message
+
+
+@pytest.mark.parametrize(
+    ("code", "status", "words"),
+    [
+        (SAND.task(21).answer, "passed", "`my_video.gif`"),
+        (WORLD + "from sandlab import record as film\nfilm(world, 'a.mp4')", "passed", "`a.mp4`"),
+        (WORLD + "fast = FastSimulator(world)\nfast.tick(9)\nrecord(fast, 'a.png')", "passed", "`a.png`"),
+        ("record(load_scene('my.scene', ParticleSimulator), 'a.gif')", "passed", "stood in for `my.scene`"),
+        ("world = ParticleSimulator(99, 99)\nfor _ in range(5000):\n    world.tick()\nrecord(world, 'a.gif', 5000)", "passed", "cut short"),
+        (WORLD + "if False:\n    record(world, 'a.gif')", "failed", "made no clip"),
+        (WORLD + "def film():\n    record(world, 'a.gif')", "failed", "made no clip"),
+        ("world = ...\nrecord(world, 'a.gif')", "crashed", "line 3"),
+        (WORLD + "record(world, 'a.avi')", "crashed", ".gif"),
+        (WORLD + "record(world, 'a.gif', ticks=-1)", "crashed", "ticks"),
+        ("record(box.sim, 'a.gif')", "crashed", "no names from other cells"),
+    ],
+)  # fmt: skip
+def test_a_video_passes_only_if_running_the_cell_makes_a_clip(code, status, words):
+    found = optional(21, code)
+    assert found.status == status and words in found.message
+
+
+def test_checking_a_video_writes_nothing_where_the_learner_works(folder):
+    before = sorted(folder.rglob("*"))
+    code = f"save_scene(world, 'a.scene')\nrecord(load_scene('a.scene'), {str(folder / 'a.gif')!r})"
+    cells = [*answers(), Cell(21, f"%%task 21\n{WORLD}{code}")]
+    found = InProcessRunner().check(SAND, cells, known=_known)[-1]
+    assert found.status == "passed" and "stood in" not in found.message
+    assert sorted(folder.rglob("*")) == before
