@@ -20,7 +20,10 @@ def build(program: Program, state: RoomState, may_play: bool = False) -> Any:
         room = program["Room"](state.width, state.height, _joined(program, state.sections))
         if may_play and (own_attributes(room) | own_attributes(room.snake)) - ASKED_FOR:
             with suppress(Exception):  # A `move` that crashes is shown on a case of one step.
-                room = _played(program, state) or room
+                if program["Snake.move"].__module__.startswith("sandlab"):
+                    _catch_up_before_each_mouse(program, room)
+                else:
+                    room = _played(program, state) or room
     room.snake.direction = program["SnakeDirection"][state.direction]
     room.snake.is_alive = state.is_alive
     room.mouse = state.mouse and program["Mouse"](*state.mouse)
@@ -43,6 +46,18 @@ def _joined(program: Program, cells: tuple[Point, ...]) -> Any:
     if missing := cells[len(snake.sections) :]:
         snake.sections.extend(program["SnakeSection"](*cell) for cell in missing)
     return snake
+
+
+def _catch_up_before_each_mouse(program: Program, room: Any) -> None:
+    """Our `move` is standing in. It changes only `sections`, and their mouse may need the rest."""
+
+    def create_mouse() -> None:
+        fresh = _joined(program, tuple((one.x, one.y) for one in room.snake.sections))
+        for name in own_attributes(fresh) - ASKED_FOR:
+            setattr(room.snake, name, getattr(fresh, name))
+        type(room).create_mouse(room)
+
+    room.create_mouse = create_mouse
 
 
 def _played(program: Program, state: RoomState) -> Any:
