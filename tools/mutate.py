@@ -39,9 +39,9 @@ RELATIVES = {
 }
 
 
-def mutants(task: Task) -> dict[str, str]:
+def mutants(task: int, answer: str) -> dict[str, str]:
     """Each mutant's code, by a name that says what changed."""
-    tree = ast.parse(task.answer)
+    tree = ast.parse(answer)
     tree.body = [node for node in tree.body if not getattr(node, "name", "").startswith("test")]
     before = ast.unparse(tree).splitlines()
     found = {}
@@ -49,7 +49,7 @@ def mutants(task: Task) -> dict[str, str]:
         for edit in [*token_edits(node, RELATIVES, OPERATORS), *line_edits(node)]:
             with edit.applied():
                 code = ast.unparse(tree)
-            found[f"{task.number}: {difference(before, code.splitlines())}"] = code
+            found[f"{task}: {difference(before, code.splitlines())}"] = code
     return found
 
 
@@ -84,7 +84,7 @@ def main(name: str = MAIN_TRACK) -> int:
         jobs = {
             label: pool.submit(status, name, task.number, code)
             for task in load_track(name).required
-            for label, code in mutants(task).items()
+            for label, code in mutants(task.number, task.answer).items()
         }
     results = {label: job.result() for label, job in jobs.items()}
     passed = {
