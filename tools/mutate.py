@@ -49,7 +49,8 @@ def mutants(task: int, answer: str) -> dict[str, str]:
         for edit in [*token_edits(node, RELATIVES, OPERATORS), *line_edits(node)]:
             with edit.applied():
                 code = ast.unparse(tree)
-            found[f"{task}: {difference(before, code.splitlines())}"] = code
+            if code.splitlines() != before:
+                found[f"{task}: {difference(before, code.splitlines())}"] = code
     return found
 
 
