@@ -58,7 +58,8 @@ def main() -> None:
                     texts.append(f"### {track.name} {style} {label} [{took:.1f} s]\n{own.text()}")
         print(
             f"{track.name}: {len(seconds)} wrong, {with_line} with a line ({with_mend} by a mend), "
-            f"{strays} fail another task; median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s",
+            f"{strays} fail another task; median {statistics.median(seconds):.2f} s, "
+            f"slowest {max(seconds):.2f} s",
             flush=True,
         )
     if options.verdicts:

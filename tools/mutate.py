@@ -17,7 +17,7 @@ from pathlib import Path
 from sandlab.checker.edits import OPERATORS, line_edits, token_edits
 from sandlab.checker.runners.in_process import InProcessRunner
 from sandlab.checker.steps import Known
-from sandlab.checker.track import MAIN_TRACK, Task
+from sandlab.checker.track import MAIN_TRACK
 from sandlab.course.installed_tracks import load_track
 from sandlab.program.cells import Cell
 from sandlab.support.faults import Status

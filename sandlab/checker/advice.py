@@ -14,40 +14,30 @@ def advised(
     cell: Cell, trial: Trial, finding: Finding, cleared: set[str], recheck: Recheck
 ) -> Fault:
     fault = finding.fault
-    if fault.stops_work and fault.found != errors.LOOP_WENT_ON:
-        return fault  # Only a loop can be run again at little cost.
-    known = fault.advice
     search = MendSearch(cell, trial, finding, cleared, recheck)
-    slips = list(search.slips())
-    edits = [(unit, slip) for unit, slip in slips if isinstance(slip, Edit)]
-    mend = next((edit for unit, edit in edits if search.mends(unit, edit)), None)
-    slip = mend or next(
-        (e for u, e in edits if e.is_certain and search.changes_the_case(u, e)), None
-    )
-    mend = mend or (None if slip else search.first_mend())
+    found = list(search.slips())
+    slips = [(unit, slip) for unit, slip in found if isinstance(slip, Edit)]
+    mend = next((edit for unit, edit in slips if search.mends(unit, edit)), None)
+    mend = mend or search.first_mend()
+    # A slip that is not the whole cause is told only where nothing else has been shown to be.
+    near = (one for one in slips if mend is None or one[1].line == mend.line)
+    slip = mend if mend and mend.says else next((e for u, e in near if search.helps(u, e)), None)
     slip = slip or _blank_left(search, mend)
 
-    sentences = [known, slip.says if slip else ""]
-    if not (known or slip or mend):
-        sentences += [text for _, text in slips if isinstance(text, str)][:1]
-    if mend:
-        part = trial.setting.part
-        goal = (
-            f"`{part.rpartition('.')[2]}`"
-            if part in trial.setting.track.introduced
-            else "this task"
-        )
-        code = errors.clipped(cell.lines[mend.line - 1].strip()).replace("`", "'")
-        sentences.append(
-            f"One small change at line {mend.line} is enough for {goal} to pass: `{code}`"
-        )
-    advice, *rest = [sentence for sentence in sentences if sentence] or [""]
-    if mend and not rest:
-        advice, rest = "", [advice]
+    unproved = [text for _, text in found if isinstance(text, str) and not mend]
+    advice, *more = list(filter(None, [fault.advice, slip and slip.says])) or unproved[:1] or [""]
+    more += [_enough(cell, trial, mend)] if mend else []
     pointed = mend or slip
-    return fault._replace(
-        advice=advice, mend="\n".join(rest), number=pointed.line if pointed else fault.number
-    )
+    number = pointed.line if pointed else fault.number
+    return fault._replace(advice=advice, mend="\n".join(more), number=number)
+
+
+def _enough(cell: Cell, trial: Trial, mend: Edit) -> str:
+    part = trial.setting.part
+    goal = f"`{part.rpartition('.')[2]}`" if part in trial.setting.track.introduced else "this task"
+    change = "One more line next to" if mend.adds_a_line else "One small change at"
+    code = errors.clipped(cell.lines[mend.line - 1].strip()).replace("`", "'")
+    return f"{change} line {mend.line} is enough for {goal} to pass. That line is: `{code}`"
 
 
 def _blank_left(search: MendSearch, mend: Edit | None) -> Edit | None:

@@ -10,11 +10,13 @@ from sandlab.checker.known_mistakes import known_mistake
 from sandlab.checker.later_work import LATER_WORK, LaterTrial, add_later_work
 from sandlab.checker.loader import Loader
 from sandlab.checker.missing_parts import missing_fault
+from sandlab.checker.replay import with_replay
 from sandlab.checker.stand_ins import model_program
 from sandlab.checker.steps import Result
 from sandlab.checker.trial import Finding, Setting, Trial
 from sandlab.program.cells import Cell, parts_written, room_to_recurse
 from sandlab.program.loading import Problem, Program
+from sandlab.support.errors import LOOP_WENT_ON
 from sandlab.support.faults import Fault, Status
 
 LOADING = "loading"  # in place of a part's name
@@ -85,10 +87,19 @@ class Inspection:
         name, fault = f"advice on {name}", finding.fault
         if name in self._steps.known or not (finding.case or finding.error):
             return fault
+        replaced = finding.comparison.replaced if finding.comparison else {}
+        expected = finding.comparison and finding.comparison.expected
         with self._steps.taking(name), room_to_recurse(), suppress(Exception):
-            fault = fault._replace(advice=fault.advice or known_mistake(trial, finding, self._load))
-            finding = finding._replace(fault=fault)
-            fault = advised(self._cell, trial, finding, self._cleared(), self._recheck)
+            if (
+                not fault.stops_work or fault.found == LOOP_WENT_ON
+            ):  # Only a loop is cheap to rerun.
+                with trial.replacing(replaced):
+                    fault = with_replay(fault, trial.yours, finding.case, expected, finding.yours)
+                fault = fault._replace(
+                    advice=fault.advice or known_mistake(trial, finding, self._load)
+                )
+                finding = finding._replace(fault=fault)
+                fault = advised(self._cell, trial, finding, self._cleared(), self._recheck)
         return fault
 
     def _cleared(self) -> set[str]:

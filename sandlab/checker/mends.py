@@ -63,17 +63,16 @@ class MendSearch:
                 if isinstance(unit.node, Function) or slip in slips.SLIPS:
                     yield from ((unit, found) for found in slip(suspect))
 
-    def changes_the_case(self, unit: Unit, edit: Edit) -> bool:
-        """A new crash is no progress, unless an old one was got past."""
-        before = self._before or self._rechecked()
-        with edit.applied():
-            after = (
-                self._draft.effect([unit], self._cases[-1:], True)
-                if self._cases
-                else self._rechecked()
-            )
+    def helps(self, unit: Unit, slip: Edit) -> bool:
+        """Mending it must put the failing case right or, if it is certain, get somewhere new."""
+        if not (self._cases or slip.is_certain):
+            return False
+        before, failed = self._before or self._rechecked(), self._cases[-1:]
+        with slip.applied():
+            after = self._draft.effect([unit], failed, True) if failed else self._rechecked()
         got_past = before.crashed_at not in (None, after.crashed_at)
-        return after != before and (after.crashed_at is None or got_past)
+        is_new = after != before and (after.crashed_at is None or got_past)
+        return after.passes or (slip.is_certain and is_new)
 
     def _rechecked(self) -> Effect:
         finding = self._recheck(self._draft.edited_cell())
@@ -140,7 +139,8 @@ class MendSearch:
         yield from model_edits.constant_edits(tree, self._model, chances)
 
     def _from_the_model(self, tree: ast.stmt) -> Iterator[Edit]:
-        return model_edits.model_edits(tree, self._model)
+        yield from model_edits.model_edits(tree, self._model)
+        yield from model_edits.model_edits(tree, tree)  # They may have it right somewhere else.
 
     def _relatives(self, tree: ast.stmt) -> dict[str, list[str]]:
         """For each name, those that could have been meant in its place."""
@@ -159,4 +159,6 @@ class MendSearch:
         for family in families:
             for name in family:
                 relatives.setdefault(name, []).extend(one for one in family if one != name)
+        if missing := getattr(self._finding.error, "name", None):  # It could be meant for anything.
+            relatives[missing] = [name for family in families for name in family]
         return relatives

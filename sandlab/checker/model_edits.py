@@ -53,6 +53,9 @@ def model_edits(unit: ast.stmt, model: ast.AST) -> Iterator[Edit]:
     statements = list(slots(unit, ast.stmt))
     for slot in (slot for slot in statements if not any(blocks(slot.node))):
         yield from (slot.edit(line) for line in lines)
+    for slot in slots(unit, ast.expr):
+        if slot.field == "iter":
+            yield from (slot.edit(ast.Name(name, ast.Load())) for name in own)
     for slot in statements:
         yield from (slot.edit(slot.node, line) for line in lines)
         if getattr(slot.parent, slot.field)[0] is slot.node:

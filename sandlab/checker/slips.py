@@ -67,6 +67,16 @@ def misspelt_name(suspect: Suspect) -> Iterator[Edit]:
             yield Edit(min(s.node.lineno for s in found), changes, says, True)
 
 
+def never_set(suspect: Suspect) -> Iterator[Edit]:
+    error, function = suspect.finding.error, suspect.function
+    if isinstance(error, UnboundLocalError) and isinstance(function, Function):
+        name = str(error).split("'")[1]
+        first = Slot(function, "body", function.body[0])
+        for start in ("0", "[]", "''", "False"):
+            says = f"`{name}` is used before it has been given a value."
+            yield first.edit(*ast.parse(f"{name} = {start}").body, first.node, says=says)
+
+
 def missing_self(suspect: Suspect) -> Iterator[Edit]:
     function, error = suspect.function, suspect.finding.error
     if isinstance(error, TypeError) and f".{getattr(function, 'name', '')}() takes" in str(error):
@@ -99,14 +109,21 @@ def missing_return(suspect: Suspect) -> Iterator[Edit]:
         f"`{function.name}` has no `return`, so it gives back `None`. "
         "Working a value out, or printing it, does not hand it back."
     )
+    yours, case = suspect.finding.yours, suspect.finding.case
+    is_asked_for = case is not None and f".{function.name}(" in case.code.rpartition("\n")[2]
+    is_certain = (
+        is_asked_for and yours is not None and all("None" in str(one) for one in yours.odds)
+    )
     last = Slot(function, "body", function.body[-1])
     for slot in suspect.slots(ast.Expr):
         value = slot.node.value
         is_print = isinstance(value, ast.Call) and name_of(value.func) == "print" and value.args
-        yield slot.edit(ast.Return(value.args[0] if is_print else value), says=says)
+        yield slot.edit(
+            ast.Return(value.args[0] if is_print else value), says=says, is_certain=is_certain
+        )
     for name in {n.id: 0 for n in suspect.nodes(ast.Name) if isinstance(n.ctx, ast.Store)}:
         edit = last.edit(last.node, ast.Return(ast.Name(name, ast.Load())), says=says)
-        yield edit._replace(line=function.end_lineno or edit.line)
+        yield edit._replace(line=function.end_lineno or edit.line, is_certain=is_certain)
 
 
 def or_with_a_constant(suspect: Suspect) -> Iterator[Edit]:
@@ -170,7 +187,7 @@ def text_for_a_member(suspect: Suspect) -> Iterator[Edit]:
                 f"as the member `{name}.{first.value.upper()}`."
             )
             new = [expression(f"{name}.{slot.node.value.upper()}") for slot in texts]
-            yield Edit(first.lineno, put_all(zip(texts, new, strict=True)), says, True)
+            yield Edit(first.lineno, put_all(zip(texts, new, strict=True)), says)
 
 
 def randint_includes_its_end(suspect: Suspect) -> Iterator[Edit]:
@@ -187,6 +204,7 @@ def randint_includes_its_end(suspect: Suspect) -> Iterator[Edit]:
 
 SLIPS: list[Slip] = [
     misspelt_name,
+    never_set,
     missing_self,
     or_with_a_constant,
     not_called,

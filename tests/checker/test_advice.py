@@ -1,0 +1,214 @@
+"""A cause or a line is given only when a run has shown it."""
+
+import json
+import shutil
+
+import pytest
+
+from sandlab.checker.track import read_track
+from sandlab.cli import main
+from sandlab.course.installed_tracks import load_track
+from sandlab.program.cells import Cell
+from sandlab.support import objects
+from tests.programs import SAND, answers, check_cells, learner, not_passed
+
+SNAKE, GO = load_track("snake"), load_track("go")
+_known = {}
+
+
+def verdict(task, body, track=SAND):
+    """On top of the model's earlier answers. The body's first line is line 2."""
+    cells = [*answers(track)[: task - 1], Cell(task, track.cell_text(task, body))]
+    return check_cells(cells, track, task, _known.setdefault(track, {}))[task]
+
+
+def changed(task, *edit, track=SAND):
+    return verdict(task, answers(track, {task: edit})[task - 1].text.partition("\n")[2], track)
+
+
+NEIGHBORS = """class ParticleSimulator:
+    def get_neighbors(self, x, y):
+        neighbors = {}
+        for way, dx, dy in [("UP", 0, 1), ("DOWN", 0, -1), ("LEFT", -1, 0), ("RIGHT", 1, 0)]:
+            neighbors[Direction[way]] = Particle(ParticleFlavor.BARRIER)
+            if self.valid_index(x + dx, y + dy):
+                neighbors[Direction[way]] = self.particles[x + dx][y + dy]
+        return neighbors"""
+GRID = """class ParticleSimulator:
+    def __init__(self, width, height):
+        self.width = width
+        self.height = height
+        self.particles = []
+        x = 0
+        while x < width:
+            column = []
+            y = 0
+            while y < height:
+                column.append(Particle(ParticleFlavor.EMPTY))
+                y += 1
+            self.particles.append(column)
+            x += 1"""
+MOVE = """class Snake:
+    def move(self, room):
+        x, y = self.sections[0].x, self.sections[0].y
+        if self.direction == "UP":
+            y -= 1
+        elif self.direction == "DOWN":
+            y += 1
+        elif self.direction == "LEFT":
+            x -= 1
+        elif self.direction == "RIGHT":
+            x += 1
+        self.sections.insert(0, SnakeSection(x, y))
+        self.sections.pop()
+class Room:
+    def step(self):
+        self.snake.move(self)"""
+
+
+@pytest.mark.parametrize(
+    ("task", "body", "line"),
+    [
+        (10, NEIGHBORS.replace("[x + dx][y + dy]", "[x + dx][y]"), 8),
+        (10, NEIGHBORS.replace('"LEFT", -1', '"LEFT", -2'), 5),
+        (10, NEIGHBORS.replace("BARRIER", "EMPTY"), 6),
+        (10, NEIGHBORS.replace("        return", "            return"), 9),
+        (5, GRID.replace("y < height", "y <= height"), 11),
+        (5, GRID.replace("            self.particles.app", "                self.particles.app"), 14),
+    ],
+)  # fmt: skip
+def test_the_line_is_one_on_which_an_edit_passes_and_the_edit_is_not_shown(task, body, line):
+    fault = verdict(task, body).fault
+    assert fault.number == line
+    assert fault.mend.endswith(f"That line is: `{body.splitlines()[line - 2].strip()}`")
+    assert "only points a name" not in fault.text()
+
+
+def test_two_slips_get_no_line():
+    fault = verdict(10, NEIGHBORS.replace("BARRIER", "EMPTY").replace("[y + dy]", "[y]")).fault
+    assert (fault.number, fault.where_to_look) == (None, "")
+
+
+def test_check_json_gives_the_line(tmp_path, capsys):
+    text = learner("x < self.width and", "x <= self.width and").partition("    def get_neigh")[0]
+    (tmp_path / "a.py").write_text(text)
+    main(["check", str(tmp_path / "a.py"), "--json"])
+    lines = {t["task"]: t["line"] for t in json.loads(capsys.readouterr().out)["tasks"]}
+    assert "x <= self.width" in text.splitlines()[lines.pop(8) - 1]
+    assert set(lines.values()) == {None}
+
+
+def test_text_for_a_member_is_named_and_the_list_is_not_blamed():
+    fault = verdict(9, MOVE, SNAKE).fault
+    assert fault.number == 5 and "has the text `'UP'`" in fault.where_to_look
+    assert "same end" not in fault.text()
+
+
+def test_text_that_is_rightly_compared_with_a_name_is_not_a_slip():
+    body = MOVE.replace("direction ==", "direction.name ==").replace("x -= 1", "x -= 3")
+    fault = verdict(9, body, SNAKE).fault
+    assert fault.number == 10 and "has the text" not in fault.text()
+
+
+@pytest.mark.parametrize(
+    ("track", "task", "edit", "line", "words"),
+    [
+        (SAND, 5, ("self.height =", "self.hieght ="), 5, "sets `hieght`. Did you mean `height`?"),
+        (SAND, 8, ("return 0 <= x <", "if 0 <= x <", "self.height", "self.height:\n            return true\n        return False"), 5, "Did you mean `True`?"),
+        (SAND, 1, ("LEFT = auto()", "LEFT = auto"), 8, "names `auto` but does not call it"),
+        (SAND, 11, ("ParticleFlavor.EMPTY", '"EMPTY"'), 5, "the member `ParticleFlavor.EMPTY`"),
+        (SAND, 3, ("ParticleFlavor.WATER", "ParticleFlavor.WATR"), 6, "At task 3, line 6:"),
+        (SAND, 16, ("import random", "import math"), 7, "`random` has not been imported"),
+        (SAND, 19, ("random.randrange(10) < 4", "random.random() > 0.4"), 9, "line 9 is enough"),
+        (SAND, 11, ("below =", "breakpoint()\n        below ="), 4, "`breakpoint()`"),
+        (GO, 6, ("not self.liberties(neighbor)", "self.liberties(neighbor) == 0"), 8, "line 8 is enough"),
+        (SAND, 9, ("def paint", "def Paint"), 3, "has `Paint`. Did you mean `paint`?"),
+        (SAND, 9, ("class ParticleSimulator", "class ParticleSimulater"), 2, "in the class `ParticleSimulater`"),
+        (SAND, 9, ("class ParticleSimulator:\n    def", "def"), 2, "is in no class"),
+    ],
+)  # fmt: skip
+def test_a_slip_is_told_truly(track, task, edit, line, words):
+    found = changed(task, *edit, track=track)
+    assert found.fault.number == line
+    assert words in found.message
+    for false in ("mean `hieght`", "input()", "Count how many", "stone on the board"):
+        assert false not in found.message
+
+
+def test_a_cell_without_its_method_says_that_the_old_one_is_in_use():
+    assert "earlier cell is still in use" in changed(9, "def paint", "def Paint").message
+
+
+@pytest.mark.parametrize(
+    ("dropped", "loop"), [("                y += 1\n", 11), ("\n            x += 1", 8)]
+)
+def test_an_endless_loop_is_placed_at_the_loop_that_does_not_end(dropped, loop):
+    body = GRID.replace(dropped, "")
+    first = verdict(5, body)
+    assert (first.status, first.fault.place) == ("timed_out", f"task 5, line {loop}, in __init__")
+    assert first.fault.number == loop
+    _known.clear()
+    assert verdict(5, body) == first
+
+
+def test_an_endless_search_in_go_is_placed_at_its_while():
+    fault = changed(5, "                    found.add(neighbor)\n", "", track=GO).fault
+    assert fault.line == "while waiting:"
+
+
+def test_a_crash_shows_the_calls_from_the_cell_that_was_run():
+    found = changed(6, "SnakeSection(x, y) not", "(x, y) not", track=SNAKE)
+    assert "At task 6, line 10, in create_mouse:" in found.message
+    assert "which led to task 3, line 8, in __eq__:" in found.message
+    assert found.fault.number == 10
+
+
+def test_the_library_is_known_wherever_its_files_really_are():
+    import enum
+
+    assert objects.is_library(enum.__file__) and not objects.is_learners(enum.__file__)
+    assert objects.is_learners("<task 3>")
+
+
+def test_a_known_mistake_needs_the_same_behaviour_on_all_the_cases():
+    (mistake,) = [m for m in SAND.task(8).mistakes if ["x < self", "x <= self"] in m.edits]
+    other_style = "class ParticleSimulator:\n    def valid_index(self, x, y):\n        return {} and y in range(self.height)"
+    assert verdict(8, other_style.format("x in range(self.width + 1)")).fault.advice == mistake.says
+    assert verdict(8, other_style.format("0 <= x")).fault.advice == ""
+
+
+def test_a_stale_catalogue_entry_is_skipped(tmp_path):
+    shutil.copytree(SAND.folder, tmp_path / "sand")
+    path = tmp_path / "sand" / "01_particles.toml"
+    path.write_text(path.read_text().replace('[["self.lifespan = LIFE', '[["gone = LIFE'))
+    track = read_track(tmp_path / "sand")
+    found = changed(2, "get(flavor, -1)", "get(flavor)", track=track)
+    assert found.status == "failed" and found.fault.advice
+
+
+def test_a_tracks_own_slip_may_still_be_a_bare_sentence(tmp_path):
+    shutil.copytree(SAND.folder, tmp_path / "sand")
+    with (tmp_path / "sand" / "__init__.py").open("a") as checks:
+        checks.write("SLIPS = [lambda suspect: iter([f'Look at {suspect.function.name}.'])]\n")
+    body = "class Particle:\n    def color(self):\n        return 7"
+    assert verdict(3, body, read_track(tmp_path / "sand")).fault.advice == "Look at color."
+
+
+@pytest.mark.parametrize("depth", [400, 2000])
+def test_deep_code_passes_or_is_refused_in_words(depth):
+    chain = "".join(f"\n        elif flavor == {n}:\n            pass" for n in range(depth))
+    found = changed(2, "self.flavor = flavor", f"if flavor is None:\n            pass{chain}\n        self.flavor = flavor", "-1)", "-1)" + " + 0" * depth)  # fmt: skip
+    assert found.status == ("passed" if depth == 400 else "crashed")
+    assert "RecursionError" not in found.message
+
+
+def test_a_task_fails_if_the_models_later_answers_cannot_build_on_it():
+    sealed = "self.particles.append(column)\n    def __setattr__(self, name, value):\n        if name != 'brush':\n            self.__dict__[name] = value"
+    verdicts = check_cells(answers(edits={5: ("self.particles.append(column)", sealed)}), last=5)
+    assert not_passed(verdicts) == {5: "failed"}
+    assert "Later tasks cannot be built on this yet" in verdicts[5].message
+
+
+def test_a_helper_named_like_the_models_does_not_upset_later_answers():
+    helper = "self.particles.append(column)\n    def particle_at(self, place):\n        return None"
+    assert changed(5, "self.particles.append(column)", helper).status == "passed"
