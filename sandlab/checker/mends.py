@@ -86,7 +86,9 @@ class MendSearch:
         """First on the cases that have failed so far, which is quick. Then on all of them."""
         self._trial.beat()
         with edit.applied():
-            if self._proofs >= MOST_PROOFS or not self._draft.effect([unit], self._cases).passes:
+            if self._proofs >= MOST_PROOFS:
+                return False
+            if self._cases and not self._draft.effect([unit], self._cases).passes:
                 return False
             self._proofs += 1
             finding = self._recheck(self._draft.edited_cell())
@@ -118,7 +120,7 @@ class MendSearch:
 
     def _tokens(self, tree: ast.stmt) -> Iterator[Edit]:
         relatives = self._relatives(tree)
-        for node in ast.walk(tree):
+        for node in sorted(ast.walk(tree), key=lambda node: isinstance(node, ast.Constant)):
             if not hasattr(node, "ctx") or slips.name_of(node).isupper():
                 yield from edits.token_edits(node, relatives, edits.OPERATORS)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 from typing import Any
 
-from sandlab.checker.edits import Edit, Slot, blocks, slots
+from sandlab.checker.edits import Edit, Slot, blocks, expression, slots
 from sandlab.program.statements import Function
 
 MOST_TRANSLATIONS = 10
@@ -56,6 +56,8 @@ def model_edits(unit: ast.stmt, model: ast.AST) -> Iterator[Edit]:
     for slot in slots(unit, ast.expr):
         if slot.field == "iter":
             yield from (slot.edit(ast.Name(name, ast.Load())) for name in own)
+        if slot.field == "slice" and isinstance(slot.node, ast.Name):
+            yield from (slot.edit(expression(f"{slot.node.id} + {name}")) for name in own)
     for slot in statements:
         yield from (slot.edit(slot.node, line) for line in lines)
         if getattr(slot.parent, slot.field)[0] is slot.node:

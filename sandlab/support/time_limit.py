@@ -15,7 +15,6 @@ from typing import Any
 # A bare `except:` can swallow the alarm, so it keeps ringing.
 RING_AGAIN = 0.05
 MOST_WAITING = 4  # seconds past the limit, for code that uses no processor time
-MOST_SLEEP = 60
 MOST_PRINTED = 2_000_000
 KEPT_PRINTS = 2_000
 
@@ -63,7 +62,6 @@ class Allowance(io.TextIOBase):
         """Start the allowance afresh, for the next call."""
         self.deadline = time.process_time() + self.seconds
         self.room = MOST_PRINTED
-        self.slept = 0.0
         self._rings = 0
 
     def ring(self) -> type[TookTooLong] | None:
@@ -114,8 +112,7 @@ def pretend_to_sleep(seconds: float) -> None:
     allowance = getattr(_this_thread, "allowance", None)
     if allowance is None or seconds < 0:
         return _real_sleep(seconds)
-    allowance.slept += seconds
-    if allowance.slept > MOST_SLEEP:
+    if seconds > MOST_WAITING:
         raise SleptTooLong
 
 
