@@ -10,23 +10,26 @@ from sandlab.checker import limits
 from sandlab.checker.cases import Case
 from sandlab.odds import sampling
 from sandlab.odds.branches import TooManyBranches, branches, confirm, summed
-from sandlab.odds.lazy_numbers import UnseenDice
+from sandlab.odds.following import UnseenDice
 from sandlab.odds.patching import DicePatch
 from sandlab.program.loading import Program
 from sandlab.support.time_limit import Allowance, Stopped, guarded
 
 Odds = dict[Any, Fraction]
 
-CASE_BRANCHES = 2_500
-PART_BRANCHES = 25_000  # past this, only cases with few branches are still followed
-FEW_BRANCHES = 40
+CASE_BRANCHES = 2_000
+CASE_QUESTIONS = 64  # in one run. A loop that retries until it is lucky soon gets there
+FEW_BRANCHES = 4  # for each result: about what the plain way of rolling takes
+SPARE_BRANCHES = 4_500  # for a part. Once they are used, only cases with few are still followed
 CONFIRMING_RUNS = 400
+CRASH_RUNS = 4_000
 FIRST_SAMPLE = 6_000  # for the first case with these odds
 LARGE_SAMPLES = 3
-KIND_SAMPLE = 300  # for the first case of its kind
-SMALL_SAMPLE = 12  # for the rest: enough to meet what should never happen
+KIND_SAMPLE = 300  # for the first case of its kind; half as many where the part is not new
+SMALL_SAMPLE = 8  # for the rest: enough to meet what should never happen
 LARGEST_SAMPLE = 200_000
 SUSPICION = 3  # surprise at which a sample is enlarged
+# Counts decide the sizes. These two cut sampling short only for code that is very slow.
 HURRY_SECONDS = limits.PART_SECONDS / 2
 DOUBT_SECONDS = 2 * limits.PART_SECONDS
 
@@ -60,11 +63,12 @@ class OddsEstimator:
         self._beat = beat
         self._dice = DicePatch(program.module)
         self._started = time.process_time()
-        self._started_on_the_clock = time.monotonic()
         self._doubting = 0.0
-        self._branches = 0
+        self._spare_branches = SPARE_BRANCHES
+        self._kind_sample = KIND_SAMPLE if is_new else KIND_SAMPLE // 2
         self._dice_unseen = False
-        self._sampled: set[Hashable] = set()
+        self._too_many: set[Hashable] = set()
+        self._measured: set[Hashable] = set()
 
     def once(self, case: Case) -> Hashable:
         with guarded(limits.CALL_SECONDS):
@@ -76,49 +80,73 @@ class OddsEstimator:
         def run(allowance: Allowance) -> Hashable:
             allowance.renew()
             self._beat()
-            if time.monotonic() - self._started_on_the_clock > limits.PART_SECONDS:
-                self._stop_if_too_slow()
+            if time.process_time() - self._started > limits.PART_SECONDS:
+                raise TooSlow
             result = case.run(self._program)
             close = only is not None and result != only and case.accepts(only, result)
             return only if close else result
 
         with guarded(limits.CALL_SECONDS) as allowance:
-            exact = (
-                None if self._dice_unseen else self._exact(lambda: run(allowance), expected, slack)
-            )
-            return exact or self._sample(lambda: run(allowance), case, expected, slack)
+            exact = self._exact(lambda: run(allowance), case, expected, slack)
+            measured = exact or self._sample(lambda: run(allowance), case, expected, slack)
+        if len(expected) > 1:
+            self._measured.update(_likenesses(case, expected))
+        return measured
 
-    def _stop_if_too_slow(self) -> None:
-        # Processor time decides, so that a busy machine fails nobody. Sleeping uses none.
-        used = time.process_time() - self._started
-        waited = time.monotonic() - self._started_on_the_clock
-        sleeps = used < waited / 50
-        if used > limits.PART_SECONDS or sleeps or waited > 8 * limits.PART_SECONDS:
-            raise TooSlow
-
-    def _exact(self, run: Callable[[], Any], expected: Odds, slack: Fraction) -> Measured | None:
-        most = CASE_BRANCHES if self._branches < PART_BRANCHES else FEW_BRANCHES
+    def _exact(
+        self, run: Callable[[], Any], case: Case, expected: Odds, slack: Fraction
+    ) -> Measured | None:
+        if self._dice_unseen:
+            return None
+        if self._spare_branches <= 0 and _likenesses(case, expected) in self._too_many:
+            return None
+        few = FEW_BRANCHES * len(expected)
+        most = few + (CASE_BRANCHES if self._spare_branches > 0 else 0)
         try:
-            found = branches(run, self._dice, most)
+            found = self._followed(run, most)
+            self._spare_branches -= max(0, len(found) - few)
+            exact = Measured(summed(found))
+            if not exact.fits(expected, slack):
+                confirm(exact.odds, (run() for _ in range(_confirming(expected))))
         except TooManyBranches:
-            self._branches += PART_BRANCHES // 3
+            self._spare_branches = 0
+            self._too_many.add(_likenesses(case, expected))
             self.why_sampled = self.why_sampled or "its dice can fall in too many ways to follow"
             return None
         except UnseenDice as reason:
             return self._give_up(str(reason))
-        except (TypeError, AttributeError):
-            # Our stand-in numbers might be the cause. If not, real dice will crash too.
-            for _ in range(10 * CONFIRMING_RUNS):
-                run()
-            return self._give_up("it uses its rolls in a way that cannot be followed")
-        self._branches += len(found)
-        exact = Measured(summed(found))
-        try:
-            if not exact.fits(expected, slack):
-                confirm(exact.odds, (run() for _ in range(_confirming(expected))))
-        except UnseenDice as reason:
-            return self._give_up(str(reason))
         return exact
+
+    def _followed(self, run: Callable[[], Any], most: int) -> list[tuple[Any, Fraction]]:
+        try:
+            found = branches(run, self._dice, most, CASE_QUESTIONS)
+        except (MemoryError, RecursionError):
+            raise
+        except (Exception, UnseenDice) as error:
+            if self._dice.is_out_of_date():
+                return self._followed(run, most)
+            if isinstance(error, TooManyBranches | UnseenDice):
+                raise
+            crash = error
+        else:
+            return self._followed(run, most) if self._dice.is_out_of_date() else found
+        # Our stand-ins might be the cause. If not, real dice crash too, unless it is very rare.
+        for _ in range(CRASH_RUNS):
+            run()
+        if isinstance(crash, TypeError | AttributeError) or self._crashes_often(run, most):
+            raise UnseenDice("it uses its rolls in a way that cannot be followed")
+        raise crash
+
+    def _crashes_often(self, run: Callable[[], Any], most: int) -> bool:
+        def crashes() -> bool:
+            try:
+                run()
+            except Exception:
+                return True
+            return False
+
+        odds = summed(branches(crashes, self._dice, most, CASE_QUESTIONS))
+        return not sampling.could_be(Counter({False: CRASH_RUNS}), odds)
 
     def _give_up(self, reason: str) -> Measured | None:
         self._dice_unseen = True
@@ -146,23 +174,25 @@ class OddsEstimator:
         spent = time.process_time() - started
         self._doubting += spent
         self._started += spent
-        self._started_on_the_clock += spent
         return results
 
     def _first_size(self, case: Case, expected: Odds) -> int:
-        shape = tuple(sorted(expected.values()))
-        size = SMALL_SAMPLE
-        if len(expected) > 1 and not self._in_a_hurry():
-            if (shape, case.kind(expected)) not in self._sampled:
-                size = KIND_SAMPLE
-            if shape not in self._sampled and self._large_samples:
-                self._large_samples -= 1
-                size = FIRST_SAMPLE
-        self._sampled |= {shape, (shape, case.kind(expected))}
-        return size
+        shape, kind = _likenesses(case, expected)
+        if len(expected) == 1 or self._in_a_hurry():
+            return SMALL_SAMPLE
+        if shape not in self._measured and self._large_samples:
+            self._large_samples -= 1
+            return FIRST_SAMPLE
+        return SMALL_SAMPLE if kind in self._measured else self._kind_sample
 
     def _in_a_hurry(self) -> bool:
         return time.process_time() - self._started > HURRY_SECONDS
+
+
+def _likenesses(case: Case, expected: Odds) -> tuple[Hashable, Hashable]:
+    """What a case shares with others: its odds, and its odds together with its kind."""
+    shape = tuple(sorted(chance.as_integer_ratio() for chance in expected.values()))
+    return shape, (shape, case.kind(expected))
 
 
 def _is_doubtful(counts: Counter[Any], expected: Odds, slack: float) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from sandlab.odds.lazy_numbers import UnseenDice, settled
+from sandlab.odds.following import UnseenDice
+from sandlab.odds.lazy_numbers import settled
 from sandlab.odds.patching import DicePatch
 from sandlab.odds.sampling import could_be
 from sandlab.odds.seeding import seeded
@@ -16,6 +17,7 @@ H = TypeVar("H", bound=Hashable)
 MOST_BRANCHES = 100_000
 MOST_QUESTIONS = 300  # in one run; a loop that retries until it is lucky has no last one
 CONFIRMING_RUNS = 300
+INCONSISTENT = "the same rolls lead to different results"
 
 
 class TooManyBranches(ValueError):
@@ -29,24 +31,28 @@ class _TooDeep(BaseException):
 class _Path:
     """The answers that one run got, and that the next will repeat up to its last turning."""
 
-    def __init__(self) -> None:
+    def __init__(self, longest: int) -> None:
+        self.longest = longest
         self.steps: list[tuple[int, int, bool]] = []
         self.asked = 0
+        self.stop: BaseException | None = None  # kept, since a bare `except:` would swallow it
 
     def decide(self, part: int, whole: int) -> bool:
         if self.asked == len(self.steps):
-            if self.asked == MOST_QUESTIONS:
-                raise _TooDeep
+            if self.asked == self.longest:
+                self.stop = _TooDeep()
+                raise self.stop
             self.steps.append((part, whole, True))
         known_part, known_whole, answer = self.steps[self.asked]
         if (known_part, known_whole) != (part, whole):
-            raise UnseenDice("the same rolls lead to different results")
+            self.stop = UnseenDice(INCONSISTENT)
+            raise self.stop
         self.asked += 1
         return answer
 
     def chance(self) -> Fraction:
-        if self.asked != len(self.steps):
-            raise UnseenDice("the same rolls lead to different results")
+        if self.stop or self.asked != len(self.steps):
+            raise self.stop or UnseenDice(INCONSISTENT)
         top = bottom = 1
         for part, whole, answer in self.steps:
             top *= part if answer else whole - part
@@ -64,16 +70,18 @@ class _Path:
         return False
 
 
-def branches(run: Callable[[], T], dice: DicePatch, most: int) -> list[tuple[T, Fraction]]:
+def branches(
+    run: Callable[[], T], dice: DicePatch, most: int, longest: int = MOST_QUESTIONS
+) -> list[tuple[T, Fraction]]:
     """What `run` returns on each branch of its dice, with the branch's odds."""
-    path = _Path()
+    path = _Path(longest)
     found: list[tuple[T, Fraction]] = []
     with dice.applied(path.decide):
         while len(found) < most:
             try:
                 found.append((run(), path.chance()))
             except _TooDeep:
-                raise TooManyBranches(f"One run rolls over {MOST_QUESTIONS} dice.") from None
+                raise TooManyBranches(f"One run rolls over {longest} dice.") from None
             if not path.turn():
                 return found
     raise TooManyBranches(f"The dice can fall in more than {most:,} ways.")
@@ -89,7 +97,7 @@ def summed(results: Iterable[tuple[H, Fraction]]) -> dict[H, Fraction]:
 def confirm(exact: dict[H, Fraction], real_results: Iterable[H]) -> None:
     """Dice that the stand-ins missed show as runs with real dice that do not fit the odds."""
     if not could_be(Counter(real_results), exact):
-        raise UnseenDice("its chance does not all come from the `random` module's functions")
+        raise UnseenDice("not all of its chance comes from dice that can be followed")
 
 
 def odds(function: Callable[..., Any], *arguments: Any) -> dict[Any, Fraction]:
@@ -97,7 +105,7 @@ def odds(function: Callable[..., Any], *arguments: Any) -> dict[Any, Fraction]:
 
     The function is called many times, so it must not depend on its earlier calls. A list that it
     returns counts as a tuple. Raises TooManyBranches past 100,000 branches, and ValueError if
-    its chance does not come from the `random` module's own functions.
+    its dice cannot be followed.
     """
 
     def run() -> Hashable:

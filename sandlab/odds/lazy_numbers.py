@@ -6,17 +6,21 @@ it. `roll < 40` is one question with two answers, however many sides the die has
 
 import math
 import operator
+import random
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partialmethod
+from numbers import Real
 from typing import Any
 
-# Decides a question whose answer is yes in `part` cases out of `whole`.
-Decide = Callable[[int, int], bool]
+from sandlab.odds import following
+from sandlab.odds.following import Decide as Decide
+from sandlab.odds.following import UnseenDice as UnseenDice
+from sandlab.odds.following import ask, refuse
 
+Operator = Callable[[Any, Any], Any]
 
-class UnseenDice(BaseException):
-    """The code uses chance in a way that cannot be followed branch by branch."""
+MOST_FACES = 1 << 20  # of a roll whose exact value is wanted
 
 
 class Lazy:
@@ -28,7 +32,18 @@ class Lazy:
         raise NotImplementedError
 
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            getattr(self.__class__, name)  # Libraries look for hooks that no number has.
         return getattr(self.value(), name)
+
+    def __copy__(self) -> Any:
+        return self
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return operator.getitem, ((self.value(),), 0)
 
 
 def settled(thing: Any) -> Any:
@@ -41,82 +56,133 @@ def settled(thing: Any) -> Any:
     return thing
 
 
-def _forward(name: str, function: Callable[..., Any]) -> None:
-    setattr(Lazy, f"__{name}__", lambda *arguments: function(*map(settled, arguments)))
+def forward(cls: type, name: str, function: Callable[..., Any]) -> None:
+    """Give `cls` a special method that works on settled values."""
+    setattr(cls, f"__{name}__", lambda *arguments: function(*map(settled, arguments)))
 
 
-def _forward_both_ways(name: str, function: Callable[..., Any]) -> None:
-    _forward(name, function)
-    _forward(f"r{name}", lambda mine, other: function(other, mine))
+def _reflected(function: Operator) -> Operator:
+    return lambda mine, other: function(other, mine)
 
 
-for _name in "add sub mul truediv floordiv mod pow lshift rshift and or xor".split():  # noqa: SIM905
-    _forward_both_ways(_name, getattr(operator, f"__{_name}__"))
-_forward_both_ways("divmod", divmod)
-for _name in "lt le gt ge eq ne neg pos abs invert index contains getitem".split():  # noqa: SIM905
-    _forward(_name, getattr(operator, _name))
-_BUILT_IN: list[Any] = [int, float, bool, str, repr, hash, format, round, len, iter]
+for _name in "add sub mul truediv floordiv mod divmod pow lshift rshift and or xor".split():  # noqa: SIM905
+    _operator: Any = getattr(operator, f"__{_name}__", divmod)
+    forward(Lazy, _name, _operator)
+    forward(Lazy, f"r{_name}", _reflected(_operator))
+for _name in "lt le gt ge eq ne neg pos abs invert index".split():  # noqa: SIM905
+    forward(Lazy, _name, getattr(operator, _name))
+_BUILT_IN: list[Any] = [int, float, bool, str, repr, hash, format, round, pow]
 for _function in [*_BUILT_IN, math.floor, math.ceil, math.trunc]:
-    _forward(_function.__name__, _function)
+    forward(Lazy, _function.__name__, _function)
 
 
 def _is_number(thing: Any) -> bool:
-    return type(thing) in (int, float, bool, Fraction) and math.isfinite(thing)
+    kind = type(thing)
+    return kind is int or ((kind is float or issubclass(kind, Real)) and math.isfinite(thing))
 
 
 class LazyInt(Lazy):
-    """A whole number: `shift` plus one of the faces from `faces[0]` up to `faces[1] - 1`."""
+    """One of the faces from `faces[0]` up to `faces[1] - 1`, put through `formula`.
 
-    __slots__ = ("decide", "faces", "shift")
-    __class__ = int  # type: ignore[assignment]  # so that isinstance(roll, int) holds
+    A formula only rises or only falls, so any comparison cuts the faces in two. The faces are
+    equally likely, unless they are the whole part of the float `source`.
+    """
 
-    def __init__(self, decide: Decide, faces: list[int], shift: int = 0) -> None:
-        self.decide = decide
+    __slots__ = ("faces", "formula", "source")
+
+    def __init__(
+        self, faces: list[int], formula: Callable[[int], Any] = int, source: Any = None
+    ) -> None:
         self.faces = faces  # shared with every number made from this one
-        self.shift = shift
+        self.formula = formula
+        self.source = source
 
-    def _below(self, limit: int) -> bool:
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return type(self.formula(self.faces[0]))  # so that isinstance(roll, int) holds
+
+    def _cut(self, face: int) -> bool:
+        """Is the roll below this face?"""
         low, high = self.faces
-        cut = limit - self.shift
-        if not low < cut < high:
-            return cut >= high
-        below = self.decide(cut - low, high - low)
-        self.faces[below] = cut
+        if self.source is not None:
+            below = bool(self.source < face)
+        elif following.current:
+            below = ask(face - low, high - low)
+        else:
+            below = random.randrange(low, high) < face
+        self.faces[below] = face
         return below
 
-    def value(self) -> int:
-        while self.faces[1] - self.faces[0] > 1:
-            self._below(sum(self.faces) // 2 + self.shift)
-        return self.faces[0] + self.shift
+    def value(self) -> Any:
+        faces = self.faces
+        while self.formula(faces[0]) != self.formula(faces[1] - 1):
+            if faces[1] - faces[0] > MOST_FACES and following.current:
+                refuse("it uses the exact value of a very large random number")
+            self._cut((faces[0] + faces[1]) // 2)
+        return self.formula(faces[0])
+
+    def _compare(self, test: Operator, other: Any) -> Any:
+        if not _is_number(other):
+            return test(self.value(), other)
+        formula, low, high = self.formula, self.faces[0], self.faces[1] - 1
+        first, last = test(formula(low), other), test(formula(high), other)
+        if first == last:
+            return first
+        while high - low > 1:
+            middle = (low + high) // 2
+            if test(formula(middle), other) == first:
+                low = middle
+            else:
+                high = middle
+        return first if self._cut(high) else last
 
     def __lt__(self, other: Any) -> Any:
-        return self._below(math.ceil(other)) if _is_number(other) else self.value() < other
+        return self._compare(operator.lt, other)
 
     def __le__(self, other: Any) -> Any:
-        return self._below(math.floor(other) + 1) if _is_number(other) else self.value() <= other
+        return self._compare(operator.le, other)
 
     def __gt__(self, other: Any) -> Any:
-        return not self <= other
+        return self._compare(operator.gt, other)
 
     def __ge__(self, other: Any) -> Any:
-        return not self < other
+        return self._compare(operator.ge, other)
 
     def __eq__(self, other: Any) -> Any:
         return self <= other and self >= other if _is_number(other) else self.value() == other
 
     def __ne__(self, other: Any) -> Any:
-        return not self == other
+        return self < other or self > other if _is_number(other) else self.value() != other
+
+    def __bool__(self) -> bool:
+        return bool(self != 0)
 
     def __hash__(self) -> int:
         return hash(self.value())
 
-    def __add__(self, other: Any) -> Any:
-        if type(other) is int:
-            return LazyInt(self.decide, self.faces, self.shift + other)
-        return self.value() + other
+    def then(self, step: Callable[[Any], Any]) -> "LazyInt":
+        formula = self.formula
+        return LazyInt(self.faces, lambda face: step(formula(face)), self.source)
 
-    def __sub__(self, other: Any) -> Any:
-        return self + -other
+    def _combine(self, function: Operator, other: Any) -> Any:
+        if _is_number(other) and other:
+            return self.then(lambda mine: function(mine, other))
+        return function(self.value(), other)
+
+    __add__ = partialmethod(_combine, operator.add)
+    __sub__ = partialmethod(_combine, operator.sub)
+    __mul__ = partialmethod(_combine, operator.mul)
+    __truediv__ = partialmethod(_combine, operator.truediv)
+    __floordiv__ = partialmethod(_combine, operator.floordiv)
+    __radd__ = partialmethod(_combine, _reflected(operator.add))
+    __rsub__ = partialmethod(_combine, _reflected(operator.sub))
+    __rmul__ = partialmethod(_combine, _reflected(operator.mul))
+
+
+def whole_roll(faces: list[int], formula: Callable[[int], Any] = int, source: Any = None) -> Any:
+    roll = LazyInt(faces, formula, source)
+    follower = following.current
+    return follower.settle(roll) if follower and follower.settle else roll
 
 
 @lru_cache(maxsize=4096)
@@ -134,34 +200,42 @@ def _share(low: float, cut: float, high: float) -> tuple[int, int]:
 class LazyFloat(Lazy):
     """A float: `shift` plus `scale` times a number from `span[0]` to `span[1]`."""
 
-    __slots__ = ("decide", "scale", "shift", "span")
+    __slots__ = ("scale", "shift", "span")
     __class__ = float  # type: ignore[assignment]
 
-    def __init__(self, decide: Decide, span: list[float], scale: float = 1, shift: float = 0):
-        self.decide = decide
+    def __init__(self, span: list[float], scale: float = 1, shift: float = 0) -> None:
         self.span = span
         self.scale = scale
         self.shift = shift
 
     def value(self) -> float:
-        raise UnseenDice("it uses the exact value of a random float")
+        low, high = self.span
+        if low != high:
+            if following.current:
+                refuse("it uses the exact value of a random float")
+            self.span[:] = [random.uniform(low, high)] * 2
+        return self.span[0] * self.scale + self.shift
 
     def __lt__(self, other: Any) -> Any:
-        if not _is_number(other):
-            return self.value() < other
+        if not (_is_number(other) and following.current):
+            return self._compare_exactly(operator.lt, other)
         low, high = self.span
-        cut = (other - self.shift) / self.scale
+        cut = float((other - self.shift) / self.scale)
         below = cut >= high
         if low < cut < high:
             part, whole = _share(low, cut, high)
             below = part >= whole
             if 0 < part < whole:
-                below = self.decide(part, whole)
+                below = ask(part, whole)
                 self.span[below] = cut
-        return below == (self.scale > 0)
+        return below == bool(self.scale > 0)
 
     def __gt__(self, other: Any) -> Any:
-        return not self < other
+        return not self < other if _is_number(other) else self._compare_exactly(operator.gt, other)
+
+    def _compare_exactly(self, test: Operator, other: Any) -> Any:
+        test(0.5, other)  # What no float can be compared with is an error, whatever the roll.
+        return test(self.value(), other)
 
     # A float never lands on one exact value.
     __le__ = __lt__
@@ -170,16 +244,12 @@ class LazyFloat(Lazy):
     def __mul__(self, other: Any) -> Any:
         if not _is_number(other):
             return self.value() * other
-        return (
-            LazyFloat(self.decide, self.span, self.scale * other, self.shift * other)
-            if other
-            else 0.0
-        )
+        return LazyFloat(self.span, self.scale * other, self.shift * other) if other else 0.0
 
     def __add__(self, other: Any) -> Any:
         if not _is_number(other):
             return self.value() + other
-        return LazyFloat(self.decide, self.span, self.scale, self.shift + other)
+        return LazyFloat(self.span, self.scale, self.shift + other)
 
     __rmul__ = __mul__
     __radd__ = __add__
@@ -193,34 +263,58 @@ class LazyFloat(Lazy):
     def __rsub__(self, other: Any) -> Any:
         return self * -1 + other
 
-    def __floor__(self) -> int:
-        ends = [end * self.scale + self.shift for end in self.span]
-        low, high = math.floor(min(ends)), math.ceil(max(ends))
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (low, middle) if self < middle else (middle, high)
-        return low
+    def _floor(self, formula: Callable[[int], Any] = int) -> Any:
+        ends = sorted(end * self.scale + self.shift for end in self.span)
+        low = math.floor(ends[0])
+        return whole_roll([low, max(low + 1, math.ceil(ends[1]))], formula, self)
 
-    def __ceil__(self) -> int:
-        return math.floor(self) + 1
+    __floor__ = _floor
+
+    def __ceil__(self) -> Any:
+        return self._floor(lambda face: face + 1)
+
+    def __trunc__(self) -> Any:
+        return self._floor(lambda face: face + (face < 0))
 
     def __int__(self) -> int:
-        floor = math.floor(self)
-        return floor if floor >= 0 else floor + 1
+        return operator.index(self.__trunc__())
 
-    def __floordiv__(self, other: Any) -> float:
-        return float(math.floor(self / other))
+    def __floordiv__(self, other: Any) -> Any:
+        return (self / other)._floor(float)
 
-    def __round__(self, digits: int | None = None) -> float:
+    def __round__(self, digits: int | None = None) -> Any:
         if digits is None:
-            return math.floor(self + 0.5)
-        return math.floor(self * 10**digits + 0.5) / 10**digits
+            return (self + 0.5)._floor()
+        return (self * 10**digits + 0.5)._floor(lambda face: face / 10**digits)
 
     def __format__(self, form: str) -> str:
+        if not following.current:
+            return format(self.value(), form)
         # A leftover print must not cost the exact odds, so it shows a value that could be.
+        following.current.showed_a_guess = True
         return format(sum(self.span) / 2 * self.scale + self.shift, form)
 
     def __repr__(self) -> str:
         return format(self)
 
     __str__ = __repr__
+
+
+class _IntType(type):
+    def __call__(cls, *arguments: Any, **options: Any) -> Any:
+        if len(arguments) == 1 and not options:
+            if type(roll := arguments[0]) is LazyFloat:
+                return math.trunc(roll)
+            if type(roll) is LazyInt:
+                return roll.then(int)
+        return int(*arguments, **options)
+
+    def __instancecheck__(cls, thing: Any) -> bool:
+        return isinstance(thing, int)
+
+    def __subclasscheck__(cls, other: type) -> bool:
+        return issubclass(other, int)
+
+
+class PatientInt(int, metaclass=_IntType):
+    """Stands in for `int`, which would settle `int(random() * 100)` in a hundred branches."""

@@ -4,7 +4,7 @@ import os
 import random
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any
 
 from sandlab.support.objects import patched
@@ -26,20 +26,28 @@ def seeded(seed: int) -> AbstractContextManager[None]:
     return rolling_with(random.Random(seed))
 
 
-_entropy = random.Random(0)
+class PrivateRandom(random.Random):
+    """A generator of our own. Stand-ins leave subclasses alone, so it always rolls for real."""
+
+
 _seed = random.Random.seed
 
 
 @contextmanager
 def fixed_entropy() -> Iterator[None]:
-    """As `seeded`, for `Random()`, `secrets` and NumPy too, which start from the system's noise."""
+    """As `seeded`, for `Random()`, `secrets` and NumPy too, which start from the system's noise.
+
+    Each of them gets a stream of its own, so that no two fall alike.
+    """
+    noise = PrivateRandom("noise")
 
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
-        _seed(self, _entropy.getrandbits(128) if a is None else a, version)
+        _seed(self, noise.getrandbits(128) if a is None else a, version)
 
-    _seed(_entropy, 0)
-    if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed(0)
-    noise = [(os, "urandom", _entropy.randbytes), (random, "_urandom", _entropy.randbytes)]
-    with seeded(0), patched([*noise, (random.Random, "seed", seed)]):
-        yield
+    sources = [(os, "urandom", noise.randbytes), (random, "_urandom", noise.randbytes)]
+    with ExitStack() as undo:
+        if numpy_random := sys.modules.get("numpy.random"):
+            undo.callback(numpy_random.set_state, numpy_random.get_state())
+            numpy_random.seed(0)
+        with seeded(0), patched([*sources, (random.Random, "seed", seed)]):
+            yield

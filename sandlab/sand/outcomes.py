@@ -1,13 +1,15 @@
 """Every board that a simulator can become, with its odds."""
 
+import copy
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from sandlab.odds.branches import CONFIRMING_RUNS, TooManyBranches, branches, confirm, summed
-from sandlab.odds.lazy_numbers import UnseenDice, settled
+from sandlab.odds.following import UnseenDice
+from sandlab.odds.lazy_numbers import settled
 from sandlab.odds.patching import DicePatch
 from sandlab.odds.sampling import shares
 from sandlab.odds.seeding import seeded
@@ -68,6 +70,8 @@ def outcomes(sim: Any, ticks: int = 1) -> Outcomes:
         raise ValueError(f"outcomes takes boards of up to {MOST_CELLS:,} cells, not {cells:,}.")
     affordable = MOST_CELL_TURNS // (cells * max(ticks, 1))
     tiles: dict[str, Tiles] = {}
+    sim = adapter.clone(sim)  # A generator that it holds will move on.
+    clone = _cloner(_dice_of(sim))
 
     def board(world: Any) -> str:
         prints_itself = type(world).__str__ is not object.__str__
@@ -77,7 +81,9 @@ def outcomes(sim: Any, ticks: int = 1) -> Outcomes:
         return text
 
     def sample(runs: int) -> Counter[str]:
-        return Counter(board(_after(sim, ticks)) for _ in range(max(1, min(runs, affordable))))
+        return Counter(
+            board(_after(clone(sim), ticks)) for _ in range(max(1, min(runs, affordable)))
+        )
 
     with seeded(0):
         counts = sample(CONFIRMING_RUNS // 10)
@@ -106,14 +112,15 @@ def _refuse_if_never_repeating(counts: Counter[str]) -> None:
 
 def futures(sim: Any, ticks: int) -> list[tuple[Any, Fraction]]:
     """Copies of `sim` in each state that it can reach, lifespans and all."""
-    dice = DicePatch(type(sim), type(sim.particles[0][0]))
+    dice = _dice_of(sim)
+    clone = _cloner(dice)
     room = MOST_CELL_TURNS // (sim.width * sim.height)
-    worlds = [(adapter.clone(sim), Fraction(1))]
+    worlds = [(clone(sim), Fraction(1))]
     for _ in range(ticks):
         # Branches that meet in the same state go on as one.
         merged: dict[Hashable, tuple[Any, Fraction]] = {}
         for world, chance in worlds:
-            for (state, later), step in branches(partial(_next_state, world), dice, room):
+            for (state, later), step in branches(partial(_next_state, world, clone), dice, room):
                 room -= 1
                 so_far = merged[state][1] if state in merged else 0
                 merged[state] = later, so_far + chance * step
@@ -121,15 +128,25 @@ def futures(sim: Any, ticks: int) -> list[tuple[Any, Fraction]]:
     return worlds
 
 
-def _after(sim: Any, ticks: int) -> Any:
-    world = adapter.clone(sim)
+def _dice_of(sim: Any) -> DicePatch:
+    return DicePatch(sim, *(particle for column in sim.particles for particle in column))
+
+
+def _cloner(dice: DicePatch) -> Callable[[Any], Any]:
+    """Copies share the generators. A generator's copy would roll the same in every future."""
+    if not dice.generators:
+        return adapter.clone
+    return lambda sim: copy.deepcopy(sim, {id(one): one for one in dice.generators})
+
+
+def _after(world: Any, ticks: int) -> Any:
     for _ in range(ticks):
         world.tick()
     return world
 
 
-def _next_state(sim: Any) -> tuple[Hashable, Any]:
-    world = _after(sim, 1)
+def _next_state(sim: Any, clone: Callable[[Any], Any]) -> tuple[Hashable, Any]:
+    world = _after(clone(sim), 1)
     return _state(world, {}), world
 
 

@@ -20,7 +20,7 @@ from tests.programs import (
 BURN_ROLL = "random.random() < 0.4"
 ROWS = "for x in range(self.width):\n            for y in range(self.height):"
 ALL_ROWS = "for y in range(self.height):\n            for x in range(self.width):"
-OWN_DICE = ("import random", "import random as r\nrandom = r.Random()")
+OWN_DICE = ("import random", "import random as r\nclass Unseen(r.Random): pass\nrandom = Unseen()")
 
 # An edit of a right file, the one task that must fail, and words that its verdict must have.
 WRONG = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.programs import LEARNER, ROOT, check_file, every_track, learner, not_passed
+from tests.programs import DATA, LEARNER, ROOT, check_file, every_track, learner, not_passed
 
 BURN_ROLL = "random.random() < 0.4"
 UP_FRONT = (
@@ -35,13 +35,47 @@ EXACT = {
     ),
 }  # fmt: skip
 
+
+def with_dice(setup, three, ten, burns):
+    """The learner's program with another way to roll 0 to 2, 1 to 10, and 2 chances in 5."""
+    rolls = ("random.randint(0, 2)", three, "random.randint(1, 10)", ten, BURN_ROLL, burns)
+    return (*rolls, "import random\n", f"import random\n{setup}\n")
+
+
+EXACT |= {
+    "generators of their own": with_dice(
+        "import secrets\nown = random.Random(7)",
+        "own.randint(0, 2)", "secrets.randbelow(10) + 1", "random.SystemRandom().random() < 0.4",
+    ),
+    "NumPy": with_dice(
+        "import numpy as np\nfrom numpy.random import default_rng\nrng = default_rng(7)",
+        "rng.integers(3)", "np.random.randint(1, 11)", "default_rng().random() < 0.4",
+    ),
+    "NumPy, imported in the rule": with_dice(
+        "def roll(sides):\n    import numpy\n    return numpy.random.choice(sides)",
+        "roll(3)", "roll(10) + 1", "roll(5) < 2",
+    ),
+    "percentages, copied": (
+        *with_dice("import copy", "copy.copy(random.randrange(3))", "int(random.random() * 10) + 1", "rolls[way] < 40"),
+        *(*UP_FRONT, "ROLL", "copy.deepcopy(int(random.random() * 100))"),
+    ),
+}  # fmt: skip
+
 SAMPLED = {
-    "a Random of their own": ("import random", "import random as r\nrandom = r.Random()"),
-    "NumPy": ("import random", "import random\nimport numpy as np", BURN_ROLL, "np.random.rand() < 0.4"),
-    "secrets": ("import random", "import random, secrets", "random.randint(0, 2)", "secrets.randbelow(3)"),
-    "too many branches": (*UP_FRONT, BURN_ROLL, "rolls[way] < 40", "ROLL", "int(random.random() * 100)"),
-    "int of a float": ("random.randint(1, 10)", "int(random.random() * 10) + 1"),
+    "a bell curve, with a bare except": with_dice(
+        "from statistics import NormalDist\ndef even():\n    try: return NormalDist().cdf(random.gauss(0, 1))\n    except: return 0",
+        "int(even() * 3)", "int(even() * 10) + 1", "even() < 0.4",
+    ),
+    "a roll whose type is tested": ("        if way == 0:", "        assert type(way) is int\n        if way == 0:"),
     "retrying": ("        if way == 0:", "        while random.random() < 0.1: pass\n        if way == 0:"),
+}  # fmt: skip
+
+MANY_BRANCHES = {
+    "shuffling": ("for way in Direction:", "ways = list(Direction)\n        random.shuffle(ways)\n        for way in ways:"),
+    "rejecting, and a remainder": with_dice(
+        "def roll(sides):\n    while (face := random.getrandbits(4)) >= sides: pass\n    return face",
+        "roll(3)", "roll(10) + 1", "random.randrange(1000) % 5 < 2",
+    ),
 }  # fmt: skip
 
 
@@ -59,9 +93,30 @@ def test_unseen_dice_pass_by_sampling(style):
     assert "sampled" in verdicts[16].message + verdicts[19].message
 
 
-def test_shuffling_passes():
-    shuffled = "ways = list(Direction)\n        random.shuffle(ways)\n        for way in ways:"
-    assert not_passed(check_file(learner("for way in Direction:", shuffled))) == {}
+@pytest.mark.parametrize("style", MANY_BRANCHES)
+def test_dice_with_many_branches_pass(style):
+    assert not_passed(check_file(learner(*MANY_BRANCHES[style]))) == {}
+
+
+@pytest.mark.parametrize("name", ["mixed_dice", "prerolled_pool"])
+def test_mixed_and_pooled_dice_pass(name):
+    verdicts = check_file((DATA / f"{name}.py").read_text())
+    assert not_passed(verdicts).keys().isdisjoint([16, 17, 18, 19])
+    assert verdicts[16].message == verdicts[17].message == ""
+
+
+@pytest.mark.parametrize(
+    ("roll", "words"),
+    [
+        ("random.randrange(3, step=2)", "TypeError"),
+        ("random.Random(1).randint(0, 2)", "never"),
+        ("[0, 1, 2][random.randrange(3) + (random.random() < 1e-6) * 3]", "IndexError"),
+    ],
+)
+def test_what_real_dice_would_not_do_fails(roll, words):
+    verdicts = check_file(learner("random.randint(0, 2)", roll), last=16)
+    assert list(not_passed(verdicts)) == [16]
+    assert words in verdicts[16].message and "sampled" not in verdicts[16].message
 
 
 def test_nearly_a_third_passes_with_both_figures():

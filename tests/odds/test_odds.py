@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from sandlab import ParticleSimulator, outcomes
 from sandlab.odds import TooManyBranches, odds, sampling
+from sandlab.odds.seeding import fixed_entropy
 from tests.programs import CONFORMANCE, LEARNER, learner, load
 
 
@@ -74,8 +75,18 @@ def test_lazy_rolls_agree_with_counting(low, sides, limit, operator):
 
 
 def test_dice_that_cannot_be_followed_are_refused():
-    own = random.Random(1)
-    for function in [lambda: own.random() < 0.5, lambda: random.gauss(0, 1) < 0, random.random]:
+    class Own(random.Random):
+        def random(self):
+            return super().random() ** 2
+
+    def swallowing():
+        try:
+            return random.gauss(0, 1) < 0
+        except BaseException:
+            return None
+
+    own = Own(1)
+    for function in [lambda: own.random() < 0.5, swallowing, random.random]:
         with pytest.raises(ValueError, match="Cannot work out exact odds"):
             odds(function)
 
@@ -104,10 +115,22 @@ def test_a_crash_puts_the_real_dice_back():
 
 
 def test_outcomes_samples_unseen_dice_and_says_so():
-    module = load(learner("import random", "import random as r\nrandom = r.Random(5)"))
+    module = load(learner("random.randint(0, 2)", "int(random.betavariate(1, 1) * 3)"))
     found = outcomes(module.ParticleSimulator.from_board_string(".w"))
     assert float(found["w.\n"]) == pytest.approx(1 / 3, abs=0.03)
     assert "sampled" in str(found) and "sampled" in found._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("generator", "roll"),
+    [("random.Random()", "randrange"), ("__import__('numpy').random.default_rng()", "integers")],
+)
+def test_a_generator_that_a_particle_holds_rolls_afresh_in_each_future(generator, roll):
+    edits = ("self.flavor = flavor\n", f"self.flavor = flavor\n        self.own = {generator}\n")
+    module = load(learner(*edits, "random.randint(0, 2)", f"self.own.{roll}(3)"))
+    with fixed_entropy():
+        found = outcomes(module.ParticleSimulator.from_board_string(".w"))
+    assert float(found["w.\n"]) == pytest.approx(1 / 3, abs=0.03)
 
 
 def test_outcomes_draws_each_future():

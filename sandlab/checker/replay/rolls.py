@@ -81,7 +81,7 @@ class OverheardDice(DicePatch):
 
     hear: Callable[[bool], None]
 
-    def applied(self, decide: Decide) -> AbstractContextManager[None]:  # type: ignore[override]
+    def applied(self, decide: Decide) -> AbstractContextManager[Any]:  # type: ignore[override]
         def overheard(part: int, whole: int) -> bool:
             answer = decide(part, whole)
             self.hear(answer)
