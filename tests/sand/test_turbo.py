@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 import warnings
 from collections import Counter
 from fractions import Fraction
@@ -8,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sandlab import FastSimulator, Particle, ParticleFlavor, ParticleSimulator, Sandbox, outcomes
+from sandlab.extras import examples
 from sandlab.odds import sampling
 from sandlab.sand.outcomes import futures
 from sandlab.sand.turbo import bytecode, tables
-from tests.programs import CONFORMANCE, LEARNER, learner, load, without
+from tests.programs import CONFORMANCE, LEARNER, ROOT, learner, load, without
 from tests.sand.test_sandbox import click, key
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -19,6 +22,8 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 BURN_ROLL = "random.random() < 0.4"
 FALL = "    def fall(self, neighbors):\n"
 TURN = "                p.action(self.get_neighbors(x, y))\n"
+TICK = "    def tick(self):\n"
+ONE_WALL = ("found[way] = Particle(ParticleFlavor.BARRIER)", "found[way] = WALL", "class ParticleSimulator:", "WALL = Particle(ParticleFlavor.BARRIER)\nclass ParticleSimulator:")  # fmt: skip
 BOARDS = ["pf.w\n.srb", "w.r\nfp.", ".p.\nwsf", "f.\nr.\n.w"]
 
 
@@ -70,6 +75,12 @@ FAITHFUL = {
     "sinking, by a swap": (FALL, f"{FALL}        o = neighbors[Direction.DOWN]\n        if o.flavor.name in 'WATER FLOWER' and o.lifespan < self.lifespan:\n            o.flavor, self.flavor, o.lifespan, self.lifespan = self.flavor, o.flavor, self.lifespan, o.lifespan\n"),
     "diagonals": ("    DOWN = 4", "    DOWN = 4\n    SLANT = 5", "(0, -1)]", "(0, -1), (2, -1)]", FALL, f"{FALL}        if neighbors[Direction.SLANT].flavor == ParticleFlavor.EMPTY and random.choice([0, 1]):\n            return self.move_into(neighbors[Direction.SLANT])\n"),
     "a new flavor": ("    FLOWER = 7", "    FLOWER = 7\n    ASH = 8", "other.flavor = ParticleFlavor.FIRE", "other.flavor = random.choice([ParticleFlavor.FIRE, ParticleFlavor.ASH])"),
+    "a lifespan compared with is": (FALL, f"{FALL}        ten = 10\n        if self.lifespan is ten: return\n"),
+    "a bare except": ("side = neighbors[Direction.LEFT if way == 1 else Direction.RIGHT]", "try: side = neighbors[{1: Direction.LEFT}[way]]\n        except: side = neighbors[Direction.RIGHT]"),
+    "a die as a default": ("def burn(self, neighbors)", "def burn(self, neighbors, roll=random.random)", BURN_ROLL, "int(roll() * 100) < 40"),
+    "a cache": ("import random", "import random, functools\n@functools.cache\ndef same(x): return x", "other.flavor == ParticleFlavor.PLANT", "same(other.flavor) == ParticleFlavor.PLANT"),
+    "a careful constructor": ("        self.flavor = flavor\n", "        assert type(flavor) is ParticleFlavor, self.__class__\n        self.flavor = flavor\n"),
+    "one wall": ONE_WALL,
 }  # fmt: skip
 
 
@@ -80,6 +91,13 @@ def test_wrong_and_extended_programs_have_their_own_odds(name):
         sim = simulator.from_board_string(board)
         wanted = {state(world): odds for world, odds in futures(sim, 1)}
         assert sampling.worst_surprise(sampled(sim, 1, 2500), wanted) < 12, board
+
+
+def test_a_roll_may_be_compared_with_is():
+    module = load(learner("way == 0", "way is STAY", "import random", "import random\nSTAY = 0"))
+    sim = module.ParticleSimulator.from_board_string(".w.")
+    wanted = {state(sim.from_board_string(board)): Fraction(n, 9) for board, n in [("w..", 3), (".w.", 4), ("..w", 2)]}  # fmt: skip
+    assert sampling.worst_surprise(sampled(sim, 1, 2500), wanted) < 12
 
 
 def add_to_fall(line, setup=""):
@@ -103,6 +121,22 @@ UNFAITHFUL = {
     "keeps something": ("    def tick(self):\n", "    def tick(self):\n        self.ticks = 1\n"),
     "wrap": ("if self.valid_index(x + dx, y + dy):", "if 0 <= y + dy < self.height:", "particles[x + dx]", "particles[(x + dx) % self.width]"),
     "rolls dice when": ("if self.lifespan > 0:", "if self.lifespan > 0 and random.random() < 2:"),
+    "of its own up to date": (TICK, f"{TICK}        WIND.reverse()\n", "import random", "import random\nWIND = [0, 1]"),
+    "calls random.gauss": add_to_fall("try: random.gauss(0, 1)\n        except: pass"),
+    "or dice in a way": add_to_fall("try: int.bit_length(random.randrange(2))\n        except: return"),
+    "one barrier lies": (*ONE_WALL, *add_to_fall("if neighbors[Direction.LEFT] is WALL: return")),
+    "one barrier lies all": (*ONE_WALL, *add_to_fall("if len(set(neighbors.values())) < 4: return")),
+    "keeps a die": add_to_fall("[roll() for roll in DICE]", "DICE = {random.random}"),
+    "into text": add_to_fall("f'{random.random():.3f}'"),
+    "large numbers": add_to_fall("roll = random.randrange(300, 302); roll is roll"),
+    "is not just `action`": (TURN, f"                if y and self.particles[x][y - 1].flavor == p.flavor == ParticleFlavor.FLOWER: continue\n{TURN}"),
+    "`turn`": add_to_fall("turn()", "import itertools\nturn = itertools.cycle([0, 1]).__next__"),
+    "`is_`": add_to_fall("operator.is_(self.lifespan, -1)", "import operator"),
+    "`__globals__`": add_to_fall("self.fall.__globals__"),
+    "remembers": add_to_fall("roll()", "from functools import cache\n@cache\ndef roll(): return random.randrange(3)"),
+    "`clock`": (*add_to_fall("self.flavor.now()", "from time import time as clock"), "    FLOWER = 7", "    FLOWER = 7\n    @staticmethod\n    def now(): return clock()"),
+    "global variable `made`": ("self.flavor = flavor\n", "global made; made = self.flavor = flavor\n"),
+    "`late`": add_to_fall("TABLE[0]", "import collections\nfrom time import time as late\nTABLE = collections.defaultdict(lambda: late())"),
 }  # fmt: skip
 
 
@@ -124,11 +158,52 @@ def test_what_tables_cannot_hold_runs_as_plain_python_and_says_why(why):
     assert state(quick) == state(plain)
 
 
-def test_a_counter_counts_as_it_would_in_plain_python():
-    module = load(learner(*add_to_fall("calls.append(1)", "calls = []")))
+COUNTERS = {
+    "in a list": ("calls = []", "calls.append(1)", "len(calls)"),
+    "in an object": ("class Box: n = 0\nbox = Box()", "box.n += 1", "box.n"),
+    "in a class": ("class Box: n = 0", "Box.n += 1", "Box.n"),
+    "in a closure": ("def make(n=0):\n    def count(step):\n        nonlocal n\n        n += step\n        return n\n    return count\ncount = make()", "count(1)", "count(0)"),
+    "in an enum": ("class Box(Enum): ONE = 1\nBox.ONE.n = 0", "Box.ONE.n += 1", "Box.ONE.n"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("counter", COUNTERS)
+@pytest.mark.parametrize("method", ["fall(self, neighbors)", "decrement_lifespan(self)", "__init__(self, flavor)", "tick(self)", "get_neighbors(self, x, y)"])  # fmt: skip
+def test_a_counter_counts_as_it_would_in_plain_python(counter, method):
+    setup, count, total = COUNTERS[counter]
+    edits = (f"{method}:\n", f"{method}:\n        {count}\n", "class Direction", f"{setup}\nclass Direction")  # fmt: skip
+    plain, quick = load(learner(*edits)), load(learner(*edits))
+    plain.ParticleSimulator.from_board_string("sss").tick()
     with pytest.warns(UserWarning):
-        FastSimulator(module.ParticleSimulator.from_board_string("sss")).tick()
-    assert len(module.calls) == 3
+        FastSimulator(quick.ParticleSimulator.from_board_string("sss")).tick()
+    assert eval(total, vars(quick)) == eval(total, vars(plain)) > 0
+
+
+def test_every_extra_runs_compiled():
+    letters = list(examples.kit.LETTER_TO_PARTICLE)
+    board = "\n".join("".join(random.choices(letters, k=20)) for _ in range(20))
+    quick = FastSimulator(examples.kit.ParticleSimulator.from_board_string(board), seed=0)
+    quick.tick(20)
+    quick.draw()
+    assert quick.fallback_reason is None
+
+
+@pytest.mark.parametrize(
+    ("damage", "reason"),
+    [
+        ("sys.modules['numba'] = None", "does not work here (ModuleNotFoundError"),
+        ("from numba.core import caching; caching.CacheImpl._locator_classes = []", "None"),
+    ],
+    ids=["no Numba", "nowhere to cache"],
+)
+def test_it_ticks_without_numba_or_its_cache(damage, reason):
+    program = f"""import sys; {damage}
+from sandlab import FastSimulator, ParticleSimulator
+quick = FastSimulator(ParticleSimulator.from_board_string("s\\n.\\n."))
+quick.tick(2)
+print(quick, quick.fallback_reason)"""
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
+    assert printed.startswith(".\n.\ns\n") and reason in printed
 
 
 def test_tables_that_grow_too_large_fall_back_in_mid_tick(monkeypatch):

@@ -1,6 +1,7 @@
 """Reading which globals, names and numbers a function uses. Only this file knows bytecode."""
 
 import dis
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,6 +12,17 @@ from typing import Any
 KNOWN_PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 PYTHON = "{}.{}".format(*sys.version_info)
 
+# Instructions that only compute, branch, call, or read and write what `Usage` lists.
+ALLOWED = re.compile(
+    r"(BINARY|UNARY|BUILD|LIST|SET|DICT|MAP|UNPACK|JUMP|POP|PUSH|MATCH|FORMAT|CALL|RETURN)(_\w+)?"
+    r"|LOAD_(CONST|SMALL_INT|COMMON_CONSTANT|ASSERTION_ERROR|GLOBAL|ATTR|METHOD|SUPER_ATTR|CLOSURE)"
+    r"|(LOAD|STORE|DELETE)_(FAST\w*|DEREF|SUBSCR|SLICE|ATTR)|(COMPARE|CONTAINS|IS)_OP|TO_BOOL"
+    r"|GET_(ITER|LEN|YIELD_FROM_ITER)|FOR_ITER|END_(FOR|SEND)|YIELD_VALUE|SEND|CLEANUP_THROW"
+    r"|MAKE_(CELL|FUNCTION)|COPY(_FREE_VARS)?|SWAP|IMPORT_(NAME|FROM)|CONVERT_VALUE|PRECALL"
+    r"|RAISE_VARARGS|RERAISE|CHECK_EXC_MATCH|KW_NAMES|RESUME|NOP|NOT_TAKEN|EXTENDED_ARG"
+    r"|BEFORE_WITH|LOAD_SPECIAL|WITH_EXCEPT_START"
+)
+
 
 @dataclass
 class Usage:
@@ -20,10 +32,12 @@ class Usage:
     numbers: set[float] = field(default_factory=set)
     imports: list[str] = field(default_factory=list)
     globals_read: list[str] = field(default_factory=list)
-    globals_changed: list[str] = field(default_factory=list)
+    # What stands right of each `is`: ("constant", 0), ("attribute", "SAND"), ("global", "WALL")...
+    compared_by_identity: list[tuple[str, Any]] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
     sets_attributes: bool = False
-    uses_is: bool = False
-    uses_is_on_a_number: bool = False
+    catches_errors: bool = False
+    formats: bool = False
 
 
 def usage_of(code: CodeType) -> Usage:
@@ -47,13 +61,25 @@ def _note(usage: Usage, before: dis.Instruction, step: dis.Instruction) -> None:
         case "LOAD_GLOBAL":
             usage.globals_read.append(step.argval)
         case "STORE_GLOBAL" | "DELETE_GLOBAL":
-            usage.globals_changed.append(step.argval)
-        case "STORE_ATTR":
+            usage.refusals.append(f"it changes the global variable `{step.argval}`")
+        case "STORE_ATTR" | "DELETE_ATTR":
             usage.sets_attributes = True
+        case "PUSH_EXC_INFO":
+            usage.catches_errors = True
+        case "FORMAT_VALUE" | "FORMAT_SIMPLE" | "FORMAT_WITH_SPEC":
+            usage.formats = True
         # From Python 3.14, a call of `any` or `all` begins with an `is` of its own.
         case "IS_OP" if before.opname != "LOAD_COMMON_CONSTANT":
-            usage.uses_is = True
-            usage.uses_is_on_a_number |= type(before.argval) in (int, float)
+            usage.compared_by_identity.append(("", "") if step.is_jump_target else _loaded(before))
+        case other if not ALLOWED.fullmatch(other):
+            usage.refusals.append(f"it uses a feature of Python that Turbo does not know ({other})")
+
+
+def _loaded(step: dis.Instruction) -> tuple[str, Any]:
+    if "LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF":
+        return "local", step.argval[-1] if isinstance(step.argval, tuple) else step.argval
+    kinds = {"CONST": "constant", "SMALL_INT": "constant", "ATTR": "attribute", "GLOBAL": "global"}
+    return kinds.get(step.opname.removeprefix("LOAD_"), ""), step.argval
 
 
 def _constants(values: Iterable[Any]) -> Iterator[Any]:

@@ -15,6 +15,7 @@ from sandlab.sand.turbo.grid import Grid
 from sandlab.sand.turbo.layout import FLAVOR_BITS, FLAVOR_MASK
 from sandlab.sand.turbo.probe import TickProbe, make, require_plain, state_of
 from sandlab.sand.turbo.purity import PurityAnalysis, Unfaithful
+from sandlab.sand.turbo.snapshot import Snapshot
 from sandlab.sand.turbo.tables import States, Tables
 from sandlab.sand.turbo.tracer import Tracer
 from sandlab.support.pictures import is_color
@@ -24,8 +25,11 @@ SIDE_EFFECT = "a rule changes something besides its particles, such as a counter
 
 @cache
 def load_kernel() -> Any:
-    """Numba is slow to load, and the very first time it also has to compile the loop."""
-    return import_module("sandlab.sand.turbo.kernel")
+    """The compiled loop's module, or the error that stopped it. Numba is slow to load."""
+    try:
+        return import_module("sandlab.sand.turbo.kernel")
+    except Exception as error:
+        return error
 
 
 class Engine:
@@ -38,21 +42,23 @@ class Engine:
         if not isinstance(first.flavor, Enum):
             raise Unfaithful("its flavors are not an enum")
         flavors = list(adapter.flavors_by_name(simulator).values())
-        self._rules = PurityAnalysis(cls, ["action"])
-        self._color_and_ageing = PurityAnalysis(cls, ["color", "decrement_lifespan"])
-        if self._color_and_ageing.rolls_dice:
+        self._snapshot = snapshot = Snapshot()
+        rules = PurityAnalysis(cls, ["action"], snapshot)
+        if PurityAnalysis(cls, ["color", "decrement_lifespan"], snapshot).rolls_dice:
             raise Unfaithful("a particle rolls dice when it is made, colored or aged")
-        self._analyses = [self._rules, self._color_and_ageing]
-        with seeded(0):
-            self.probe = probe = TickProbe(simulator, cls, flavors)
-        self._require_no_side_effects()
+        PurityAnalysis(cls, ["__init__"], snapshot, ignore=[type])  # It never meets a lazy value.
+        try:
+            with seeded(0):
+                self.probe = probe = TickProbe(simulator, cls, flavors)
+        finally:
+            self._require_no_side_effects()
 
         self.states = States(flavors, probe.wall or state_of(first))
         margin = max([1, *(abs(step) for offset in probe.offsets.values() for step in offset)])
         self.grid = Grid(simulator.particles, cls, self.states, margin)
         if (self.grid.width, self.grid.height) != (simulator.width, simulator.height):
             raise Unfaithful("its grid is not `width` by `height`")
-        self._tracer = Tracer(probe, self.states, self.grid.stride, self._rules.uses_is)
+        self._tracer = Tracer(probe, self.states, self.grid.stride, rules)
         self._offsets = np.array(self._tracer.offsets)
         self._spare = np.zeros(len(self._offsets), dtype=np.int32)
         self._tables = Tables(len(self.states.flavors))
@@ -66,18 +72,20 @@ class Engine:
 
     def is_out_of_date(self) -> bool:
         """Has a method, or something that it reads, been changed since it was learned?"""
-        return any(r.has_changed() for r in [*self._analyses, self.probe.analysis])
+        return self._snapshot.has_changed() or self.probe.snapshot.has_changed()
 
     def _require_no_side_effects(self) -> None:
-        for analysis in self._analyses:
-            if analysis.has_changed():
-                analysis.undo_changes()
-                raise Unfaithful(SIDE_EFFECT)
+        if self._snapshot.has_changed():
+            self._snapshot.restore()
+            raise Unfaithful(SIDE_EFFECT)
 
     def tick(self, key: int) -> None:
         kernel = load_kernel()
         grid = self.grid
         self.next_turn = grid.first
+        if isinstance(kernel, Exception):
+            cause = f"{type(kernel).__name__}: {kernel}".splitlines()[0].rstrip(".")
+            raise Unfaithful(f"Numba, which compiles it, does not work here ({cause})")
         taught = None
         while True:
             need, here = kernel.sweep(
@@ -117,7 +125,7 @@ class Engine:
         try:
             require_plain(particle, self._class)
             older = self._aged[cell >> FLAVOR_BITS] = self.states.cell(state_of(particle))
-            if self._color_and_ageing.has_changed():
+            if self._snapshot.has_changed():
                 raise Unfaithful("ageing changes something besides the particle, such as a counter")
         except Unfaithful:
             # This cell has had its whole turn, so plain Python goes on from the next.

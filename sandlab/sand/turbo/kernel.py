@@ -1,9 +1,10 @@
 """The one compiled loop. It knows no rule: it only follows the tables."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import config, njit
 
 from sandlab.sand.turbo import layout
 from sandlab.sand.turbo.layout import DICE, FLAVOR, FLAVOR_MASK, KIND_BITS, KIND_MASK, NOTHING
@@ -17,7 +18,19 @@ PRIVATE: dict[str, Any] = {"_nrt": False}
 u64 = np.uint64
 
 
-@njit("int64(int64, int64)", cache=True, inline="always")
+def _compiled(signature: str, **options: Any) -> Callable[[Any], Any]:
+    def compile_now(function: Any) -> Any:
+        if config.DISABLE_JIT:  # type: ignore[attr-defined]
+            raise RuntimeError("NUMBA_DISABLE_JIT is set")
+        try:
+            return njit(signature, cache=True, **options)(function)
+        except Exception:  # A cache that cannot be read or written costs only time.
+            return njit(signature, **options)(function)
+
+    return compile_now
+
+
+@_compiled("int64(int64, int64)", inline="always")
 def roll(key: int, salt: int) -> Any:
     """SplitMix64. Having no state, it gives one seed one world, whatever has been learned."""
     z = (u64(key) + (u64(salt) << u64(54))) * u64(0x9E3779B97F4A7C15)
@@ -56,7 +69,7 @@ def _write(cells: Any, table: Any, spare: Any, node: Any, here: int) -> None:
         cells[u64(here + table[node + u64(4 * n + 1)])] = spare[u64(n)]
 
 
-@njit("UniTuple(i8, 2)(i4[::1], i4[::1], i4[::1], i4[::1], i8, i8, i8, i8)", cache=True, **PRIVATE)
+@_compiled("UniTuple(i8, 2)(i4[::1], i4[::1], i4[::1], i4[::1], i8, i8, i8, i8)", **PRIVATE)
 def sweep(
     cells: Any, table: Any, aged: Any, spare: Any, here: int, end: int, key: int, idle: int
 ) -> tuple[int, int]:

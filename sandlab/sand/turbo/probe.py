@@ -2,15 +2,17 @@
 
 import copy
 import random
+from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import partial
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
-from sandlab.extras.additions import Diagonal, with_diagonals
+from sandlab.extras.additions import Diagonal, NeighborsWithDiagonals, with_diagonals
 from sandlab.sand.turbo.purity import PurityAnalysis, Unfaithful
+from sandlab.sand.turbo.snapshot import Snapshot
 from sandlab.support.objects import attributes
 
 State = tuple[Any, int]  # a flavor and a lifespan
@@ -19,7 +21,8 @@ Offset = tuple[int, int]
 FARTHEST = 3  # how far away a neighbor may be
 SIDE = 2 * FARTHEST + 1
 PROBE_SIZES = [(8, 7), (1, 1), (2, 5), (5, 1)]
-PROBE_LIFESPANS = [-1, 0, 1, 2, 50]
+PROBE_LIFESPANS = [*range(-FARTHEST - 1, FARTHEST + 2), 50]
+KEEPS_SOMETHING = "its `tick` keeps something of its own up to date"
 OTHER_TICK = "its `tick` is not just `action` and `decrement_lifespan`, column by column"
 
 
@@ -52,10 +55,13 @@ class TickProbe:
 
     def __init__(self, simulator: Any, particle_class: type, flavors: list[Enum]) -> None:
         self.simulator, self.particle_class, self.flavors = simulator, particle_class, flavors
-        self.analysis = self._read_the_code()
+        self.snapshot = Snapshot()
+        names = self._read_the_code().names
+        self.ages = "decrement_lifespan" in names
+        self._reads_states = bool(names & {"flavor", "lifespan", "getattr"})
+        self.shared_walls: list[Any] = []  # objects that stand beside more than one cell
         self.wall: State | None = None
         self.skipped: set[Any] = set()  # flavors that `tick` passes over
-        self.ages = "decrement_lifespan" in self.analysis.names
         try:
             self.offsets = self._find_offsets()
             self._check_every_cells_neighbors()
@@ -65,6 +71,13 @@ class TickProbe:
         except Exception as error:
             kind = type(error).__name__
             raise Unfaithful(f"its `tick` failed on a test grid ({kind})") from None
+        finally:
+            self._require_no_side_effects()
+
+    def _require_no_side_effects(self) -> None:
+        if self.snapshot.has_changed():
+            self.snapshot.restore()
+            raise Unfaithful(KEEPS_SOMETHING)
 
     def _read_the_code(self) -> PurityAnalysis:
         simulator = self.simulator
@@ -73,18 +86,18 @@ class TickProbe:
             if not callable(getattr(owner, name, None)):
                 raise Unfaithful(f"there is no `{name}` method yet")
         known = [*self.particle_class.__mro__, with_diagonals]
-        analysis = PurityAnalysis(type(simulator), ["tick", "get_neighbors"], ignore=known)
+        analysis = PurityAnalysis(type(simulator), ["tick", "get_neighbors"], self.snapshot, known)
         for name, value in attributes(simulator).items():
             if name in analysis.names - {"particles", "width", "height"}:
                 if callable(value):
                     raise Unfaithful(f"its `{name}` has been replaced")
-                analysis.watch(partial(getattr, simulator, name, None))
+                self.snapshot.add_attributes(simulator, name)
                 analysis.visit(value, name)
         called = {n for n in analysis.names if callable(getattr(self.particle_class, n, None))}
         if analysis.rolls_dice or called - {"action", "decrement_lifespan"}:
             raise Unfaithful(OTHER_TICK)
         if analysis.sets_attributes or "setattr" in analysis.names:
-            raise Unfaithful("its `tick` keeps something of its own up to date")
+            raise Unfaithful(KEEPS_SOMETHING)
         # A test grid would never show what happens in column 77.
         if any(abs(number) > FARTHEST for number in analysis.numbers):
             raise Unfaithful("its `tick` or `get_neighbors` may treat some cells specially")
@@ -93,6 +106,9 @@ class TickProbe:
     def _neighbors(self, small: Any, x: int, y: int) -> Iterator[tuple[Any, Any]]:
         """With the diagonals, which a task 20 world hands out only when asked."""
         neighbors = small.get_neighbors(x, y)
+        self._require_no_side_effects()
+        if type(neighbors) not in (dict, OrderedDict, NeighborsWithDiagonals):
+            raise Unfaithful("`get_neighbors` does not return a plain dict")
         for key in dict.fromkeys([*neighbors, *Diagonal]):
             with suppress(KeyError):
                 yield key, neighbors[key]
@@ -113,6 +129,7 @@ class TickProbe:
             yield resized(self.simulator, *size, lambda left=states: make(cls, left.pop()))  # type: ignore[misc]
 
     def _check_every_cells_neighbors(self) -> None:
+        walls: dict[int, tuple[Any, Offset]] = {}
         for small in self._mixed(self.particle_class, 0):
             places = _places(small)
             for x, y in places.values():
@@ -124,9 +141,11 @@ class TickProbe:
                     if places.get(id(neighbors[key])) != ((x + dx, y + dy) if inside else None):
                         raise Unfaithful("its neighbors wrap around, or differ from cell to cell")
                     if not inside:
-                        require_plain(neighbors[key], self.particle_class)
-                        self.wall = self.wall or state_of(neighbors[key])
-                        if state_of(neighbors[key]) != self.wall:
+                        require_plain(wall := neighbors[key], self.particle_class)
+                        if walls.setdefault(id(wall), (wall, (x, y)))[1] != (x, y):
+                            self.shared_walls.append(wall)
+                        self.wall = self.wall or state_of(wall)
+                        if state_of(wall) != self.wall:
                             raise Unfaithful("what lies off the grid differs from side to side")
 
     def turn(self, simulator: Any, x: int, y: int) -> None:
@@ -140,41 +159,61 @@ class TickProbe:
     def _check_the_turns(self) -> None:
         """Spies stand in for the rules. They note each call, and stir the grid."""
         calls: list[Any] = []
+        touched: list[Offset] = []  # `tick` may look only at the cell whose turn it is
         places: dict[int, Offset] = {}
-        ageless = {state for state in product(self.flavors, PROBE_LIFESPANS) if self._stays(state)}
+        states = list(product(self.flavors, PROBE_LIFESPANS))
+        ageless = set(filter(self._stays, states))
+        read = object.__getattribute__
+
+        def state(spy: Any) -> State:
+            return read(spy, "flavor"), read(spy, "lifespan")
+
+        def __getattribute__(spy: Any, name: str) -> Any:
+            touched.append(places[id(spy)])
+            return read(spy, name)
 
         def action(spy: Any, neighbors: Any) -> None:
             around = [places.get(id(one)) for one in neighbors.values()]
-            calls.append((places.get(id(spy)), state_of(spy), around))
+            calls.append((places.get(id(spy)), state(spy), around))
             others = [one for one in neighbors.values() if id(one) in places]
             if others and len(calls) % 3:
                 other = others[len(calls) % len(others)]
-                spy.flavor, other.flavor = other.flavor, spy.flavor
+                spy.flavor, other.flavor = state(other)[0], state(spy)[0]
 
         def decrement_lifespan(spy: Any) -> None:
-            if state_of(spy) not in ageless:  # Otherwise a `tick` may as well leave it out.
+            if state(spy) not in ageless:  # Otherwise a `tick` may as well leave it out.
                 calls.append(places.get(id(spy)))
 
-        methods = {"action": action, "decrement_lifespan": decrement_lifespan}
-        spy = type("Spy", (self.particle_class,), methods)
+        methods = (action, decrement_lifespan, __getattribute__)
+        spy = type("Spy", (self.particle_class,), {one.__name__: one for one in methods})
 
         def record(small: Any, tick: Callable[[], Any]) -> Any:
-            calls.clear()
-            places.clear()
+            for notes in (calls, touched, places):
+                notes.clear()
             places.update(_places(small))
             tick()
-            return calls[:], [[state_of(one) for one in column] for column in small.particles]
+            self._require_no_side_effects()
+            if touched != sorted(touched):
+                raise Unfaithful(OTHER_TICK)
+            return calls[:], [list(map(state, column)) for column in small.particles]
+
+        def filled(state: State) -> Any:
+            return resized(self.simulator, 2, 2, partial(make, spy, state))
 
         for flavor in self.flavors:
-            alone = resized(self.simulator, 1, 1, partial(make, spy, (flavor, 2)))
-            if not record(alone, alone.tick)[0]:
+            if not record(alone := filled((flavor, 2)), alone.tick)[0]:
                 self.skipped.add(flavor)
         if len(self.skipped) == len(self.flavors):
             raise Unfaithful("its `tick` does not call `action` yet")
-        for seed in range(2):
-            for theirs, ours in zip(self._mixed(spy, seed), self._mixed(spy, seed), strict=True):
-                if record(theirs, theirs.tick) != record(ours, partial(self._tick, ours)):
-                    raise Unfaithful(OTHER_TICK)
+
+        def grids() -> Iterator[Any]:
+            yield from chain(self._mixed(spy, 0), self._mixed(spy, 1))
+            if self._reads_states:
+                yield from map(filled, states)
+
+        for theirs, ours in zip(grids(), grids(), strict=True):
+            if record(theirs, theirs.tick) != record(ours, partial(self._tick, ours)):
+                raise Unfaithful(OTHER_TICK)
 
     def _tick(self, simulator: Any) -> None:
         for x, y in product(range(simulator.width), range(simulator.height)):

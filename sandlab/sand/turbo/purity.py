@@ -1,8 +1,8 @@
 """A purity analysis: finds everything that some functions can call or read.
 
 A table can stand for a rule only if the rule depends on nothing but its particles and its dice.
-So follow every name in its bytecode. Refuse what brings in anything else, such as the clock, and
-keep a copy of what could change, such as a list.
+So follow every name in its bytecode. Accept the program's own functions and data, and what the
+allow-list names; refuse all else. Keep a snapshot of what could change, such as a list.
 """
 
 import builtins
@@ -10,23 +10,21 @@ import random
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
-from fractions import Fraction
-from functools import partial
-from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
+from functools import cache, partial
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from sandlab.odds.patching import is_real_die
-from sandlab.sand.turbo import bytecode
-from sandlab.support.objects import SIMPLE, attributes, is_library
+from sandlab.sand.turbo import allowed, bytecode
+from sandlab.sand.turbo.snapshot import Snapshot
+from sandlab.support.objects import attributes, is_learners, is_library
 
-PURE_MODULES = {"math", "operator", "_operator", "itertools", "functools", "_functools", "enum"}
-PURE_MODULES |= {"collections", "typing", "fractions", "dataclasses"}
-IMPURE_BUILTINS = {"print", "input", "open", "id", "hash", "type", "vars", "globals", "locals"}
-IMPURE_BUILTINS |= {"eval", "exec", "compile", "__import__", "breakpoint", "exit", "quit", "dir"}
-NEVER_RUN = {"__repr__", "__str__", "__dict__", "__weakref__", "__annotations__", "__doc__"}
+NEVER_RUN = {"__dict__", "__weakref__", "__annotations__", "__doc__", "__annotations_cache__"}
 NEVER_RUN |= {"__dataclass_fields__", "__dataclass_params__", "__replace__", "__annotate_func__"}
-NEVER_RUN |= {"__firstlineno__", "__static_attributes__", "__annotations_cache__"}
+NEVER_RUN |= {"__firstlineno__", "__static_attributes__", "__abstractmethods__"}
+FORMATTERS = {"__repr__", "__str__"}
 MOST_VALUES = 20_000
+CACHED_FUNCTION = type(cache(int))
 
 
 class Unfaithful(Exception):
@@ -34,22 +32,40 @@ class Unfaithful(Exception):
 
 
 class PurityAnalysis:
-    def __init__(self, cls: type, methods: Iterable[str], ignore: Iterable[Any] = ()) -> None:
+    def __init__(
+        self, cls: type, methods: Iterable[str], snapshot: Snapshot, ignore: Iterable[Any] = ()
+    ) -> None:
         if bytecode.PYTHON not in bytecode.KNOWN_PYTHONS:
             raise Unfaithful(f"Turbo cannot read the bytecode of Python {bytecode.PYTHON}")
         self.names = set(methods)  # every attribute name that the code mentions
         self.numbers: set[float] = set()
-        self.rolls_dice = self.uses_is = self.sets_attributes = False
+        self.functions: list[FunctionType] = []
+        self.snapshot = snapshot
+        self.rolls_dice = self.sets_attributes = self.catches_errors = self.remembers = False
+        self._formats = False
+        self._compared: list[tuple[str, Any]] = []
+        self._enum_names = {"flavor"}
         self._seen: dict[int, Any] = {id(one): one for one in ignore}
         self._owners: list[Callable[[], Any]] = []
-        self._copies: list[tuple[Any, Any]] = []
-        self._classes: list[tuple[type, dict[str, Any]]] = []
-        self._globals: dict[Any, tuple[dict[str, Any], str, Any]] = {}
-        self._readings: list[tuple[Callable[[], Any], Any]] = []
         self._family = cls.__mro__[:-1]
         # Unused until the code names one of these classes.
-        self._unused_inits = {id(vars(base).get("__init__")) for base in self._family}
+        inits = [] if "__init__" in self.names else self._family
+        self._unused_inits = {id(vars(base).get("__init__")) for base in inits}
         self.visit(cls, cls.__name__)
+
+    def reaches(self, value: Any) -> bool:
+        return id(value) in self._seen
+
+    @property
+    def uses_is(self) -> bool:
+        return bool(self._compared)
+
+    @property
+    def uses_is_on_anything(self) -> bool:
+        """Might an `is` compare numbers, or two neighbors, rather than flavors, None or `self`?"""
+        harmless = {("local", "self"), ("singleton", None)}
+        harmless |= {("attribute", name) for name in self._enum_names}
+        return not harmless.issuperset(self._compared)
 
     def visit(self, value: Any, name: str) -> None:
         """Take in a value, and whatever that lets the code reach."""
@@ -57,37 +73,18 @@ class PurityAnalysis:
         known = -1
         while known != len(self._seen) + len(self.names):
             known = len(self._seen) + len(self.names)
-            everything = bool(self.names & {"getattr", "attrgetter", "methodcaller"})
             for members in list(self._owners):
                 for key, member in list(members().items()):
-                    wanted = everything or key in self.names or key.startswith("__")
-                    if wanted and key not in NEVER_RUN and id(member) not in self._unused_inits:
+                    if self._may_use(key, member):
                         self._visit(member, key)
 
-    def watch(self, read: Callable[[], Any]) -> None:
-        self._readings.append((read, read()))
-
-    def has_changed(self) -> bool:
-        # Plain loops, because this runs before every tick.
-        for live, copy in self._copies:
-            if live != copy:
-                return True
-        for space, name, value in self._globals.values():
-            if space.get(name) is not value:
-                return True
-        return any(read() != before for read, before in self._readings)
-
-    def undo_changes(self) -> None:
-        """Take back what one traced run did to the lists, dicts and classes."""
-        for live, copy in self._copies:
-            if isinstance(live, list):
-                live[:] = copy
-            elif isinstance(live, dict | set):
-                live.clear()
-                live.update(copy)
-        for owner, before in self._classes:
-            for name in [key for key in before if vars(owner).get(key) is not before[key]]:
-                setattr(owner, name, before[name])
+    def _may_use(self, key: str, member: Any) -> bool:
+        if key in NEVER_RUN or id(member) in self._unused_inits:
+            return False
+        if key in FORMATTERS:
+            return self._formats and _is_written_out(member)
+        by_any_name = not self.names.isdisjoint(["getattr", "attrgetter", "methodcaller"])
+        return by_any_name or key in self.names or key.startswith("__")
 
     def _visit(self, value: Any, name: str) -> None:
         if type(value) in (int, float):
@@ -101,100 +98,137 @@ class PurityAnalysis:
             self._visit(inner, name)
 
     def _contents(self, value: Any, name: str) -> Iterable[Any]:
-        if isinstance(value, Enum):
-            return [type(value), *([] if isinstance(value.value, SIMPLE) else [value.value])]
-        if isinstance(value, (*SIMPLE, Fraction, range, MemberDescriptorType)) or value is ...:
+        kind = type(value)
+        if kind in allowed.CONSTANTS or allowed.is_allowed(value):
             return []
-        if isinstance(value, list | dict | set):
-            self._copies.append((value, value.copy()))
-            return [*value, *value.values()] if isinstance(value, dict) else value
-        if isinstance(value, tuple | frozenset):
-            return value
-        if isinstance(value, property):
-            return [value.fget, value.fset]
-        if isinstance(value, partial):
-            return [value.func, value.args, value.keywords]
-        if isinstance(value, staticmethod | classmethod):
-            return [value.__func__]
-        if isinstance(value, MethodType):
-            return [value.__func__, value.__self__]
-        if isinstance(value, FunctionType) and not is_library(value.__code__.co_filename):
-            return self._function(value)
-        if hasattr(value, "cache_info"):
-            return [value.__wrapped__]
-        return self._owner(value, name)
-
-    def _owner(self, value: Any, name: str) -> Iterable[Any]:
-        """A module, a class or an object: the code reaches those attributes that it names."""
-        if value is random:
+        if is_real_die(value):
             self.rolls_dice = True
             return []
-        made_by = value if callable(value) else type(value)
-        home = value.__name__ if isinstance(value, ModuleType) else made_by.__module__ or ""
-        is_builtin = value is getattr(builtins, getattr(value, "__name__", ""), None)
-        if home in PURE_MODULES and (callable(value) or isinstance(value, ModuleType)):
+        if kind in (tuple, frozenset):
+            return value
+        if kind in allowed.CONTAINERS:
+            return self._items(value)
+        if kind is property:
+            return [value.fget, value.fset, value.fdel]
+        if kind is partial:
+            return [value.func, value.args, value.keywords]
+        if kind in (staticmethod, classmethod):
+            return [value.__func__]
+        if kind is MethodType:
+            return [value.__func__, value.__self__]
+        if kind is FunctionType and not is_library(value.__code__.co_filename):
+            return self._function(value)
+        if kind is CACHED_FUNCTION:
+            return self._cached(value.__wrapped__, name)
+        if kind is ModuleType and value in allowed.MODULES:
+            self.rolls_dice |= value is random
+            self._owners.append(lambda: {k: v for k, v in vars(value).items() if k in self.names})
             return []
-        if is_builtin and value.__name__ not in IMPURE_BUILTINS:
-            return []
-        if _is_library_module(home):
+        if not _is_the_programs(value):
             raise Unfaithful(f"it uses `{name}`, which Turbo cannot follow")
-        if isinstance(value, type) and issubclass(value, Enum):
-            self._owners.append(lambda: _own_methods(value))
-            return list(value)
-        if isinstance(value, type):
-            self._classes.append((value, dict(vars(value))))
-            self._copies.append((vars(value), self._classes[-1][1]))
-            self._owners.append(lambda: vars(value))
-            return value.__bases__
+        return self._class(value) if isinstance(value, type) else self._object(value)
+
+    def _items(self, container: Any) -> list[Any]:
+        self.snapshot.add_container(container)
+        values = container.values() if isinstance(container, dict) else ()
+        return [*container, *values, getattr(container, "default_factory", None)]
+
+    def _class(self, cls: type) -> Iterable[Any]:
+        """The code reaches those members that it names."""
+        if issubclass(cls, Enum) or hasattr(cls, "_fields"):
+            # Python wrote most of an enum or a named tuple.
+            self._owners.append(lambda: _written_members(cls))
+        else:
+            self._owners.append(lambda: vars(cls))
+        self.snapshot.add_class(cls)
+        if issubclass(cls, Enum):
+            self._enum_names.update(cls.__members__)
+            self._unused_inits.add(id(vars(cls).get("__init__")))
+            return [*cls.__members__.values(), *cls.__bases__]
+        return cls.__bases__
+
+    def _object(self, value: Any) -> Iterable[Any]:
+        if isinstance(value, Enum):
+            self.snapshot.add_container(vars(value))
+            self._owners.append(lambda: {k: v for k, v in vars(value).items() if k[0] != "_"})
+            return [type(value), *([] if type(value.value) in allowed.CONSTANTS else [value.value])]
+        self.snapshot.add_attributes(value)
         if isinstance(value, ModuleType):
             self._owners.append(lambda: {k: v for k, v in vars(value).items() if k[:2] != "__"})
-        else:
-            self._owners.append(partial(attributes, value))
-        self.watch(partial(attributes, value))
-        return [] if isinstance(value, ModuleType) else [type(value)]
+            return []
+        self._owners.append(partial(attributes, value))
+        if isinstance(value, tuple(allowed.CONTAINERS)):
+            return [type(value), *self._items(value)]
+        return [type(value), *(value if isinstance(value, tuple | frozenset) else ())]
+
+    def _cached(self, function: Any, name: str) -> Iterable[Any]:
+        """A cache is harmless only if the same arguments would give the same result anyway."""
+        alone = PurityAnalysis(object, [], Snapshot())
+        alone.visit(function, name)
+        if alone.rolls_dice or alone.names & {"flavor", "lifespan"}:
+            raise Unfaithful(f"`{name}` remembers results that could have changed")
+        self.remembers = True
+        return [function]
 
     def _function(self, function: FunctionType) -> Iterator[Any]:
         usage = bytecode.usage_of(function.__code__)
+        for name in sorted(usage.names - allowed.SPECIAL_NAMES):
+            if name.startswith("__") and not (name == "__class__" and self.reaches(type)):
+                raise Unfaithful(f"it looks inside objects with `{name}`")
+        if usage.refusals:
+            raise Unfaithful(usage.refusals[0])
+        self.functions.append(function)
         self.names |= usage.names
         self.numbers |= usage.numbers
-        self.uses_is |= usage.uses_is
         self.sets_attributes |= usage.sets_attributes
-        if usage.globals_changed:
-            raise Unfaithful(f"it changes the global variable `{usage.globals_changed[0]}`")
-        if usage.uses_is_on_a_number:
-            raise Unfaithful("it compares numbers with `is`")
+        self.catches_errors |= usage.catches_errors
+        if usage.formats or usage.names & {"str", "repr", "format"}:
+            self._formats |= is_learners(function.__code__.co_filename)
+        for kind, what in usage.compared_by_identity:
+            value = function.__globals__.get(what, what) if kind == "global" else what
+            is_singleton = value is None or isinstance(value, bool | Enum)
+            is_known = kind in ("constant", "global") and is_singleton
+            self._compared.append(("singleton", None) if is_known else (kind, str(what)))
         for name in usage.imports:
             self._visit(sys.modules.get(name, sys), name)
         for name in usage.globals_read:
             self._global(function.__globals__, name)
-        if self.names & {"Random", "SystemRandom"}:
-            raise Unfaithful("it rolls dice of its own, which Turbo cannot see")
-        if self.names & {"__dict__", "__class__"}:
-            raise Unfaithful("it looks inside objects in a way that Turbo cannot follow")
         yield from (function.__defaults__, function.__kwdefaults__)
         self._owners.append(partial(vars, function))
-        self._copies.append((vars(function), vars(function).copy()))
+        self.snapshot.add_container(vars(function))
         cells = function.__closure__ or ()
         for name, cell in zip(function.__code__.co_freevars, cells, strict=True):
-            self.watch(partial(getattr, cell, "cell_contents"))
+            self.snapshot.add_attributes(cell, "cell_contents")
             self._visit(cell.cell_contents, name)
 
     def _global(self, space: dict[str, Any], name: str) -> None:
-        self._globals[id(space), name] = space, name, space.get(name)
+        self.snapshot.add_global(space, name)
         value = space.get(name, getattr(builtins, name, None))
         if any(value is base for base in self._family):
-            self._unused_inits.clear()
-        if is_real_die(value):
-            self.rolls_dice = True
-        else:
-            self._visit(value, name)
+            self._unused_inits -= {id(vars(base).get("__init__")) for base in self._family}
+        self._visit(value, name)
 
 
-def _is_library_module(name: str) -> bool:
+def _is_the_programs(value: Any) -> bool:
+    """Is this module, class or object made by the program, rather than by a library?"""
+    cls = value if isinstance(value, type) else type(value)
+    name = value.__name__ if isinstance(value, ModuleType) else cls.__module__
     file = getattr(sys.modules.get(name), "__file__", None) or ""
-    return name.partition(".")[0] in sys.stdlib_module_names or not name or is_library(file)
+    return name.partition(".")[0] not in sys.stdlib_module_names and not is_library(file)
 
 
-def _own_methods(enum: type) -> dict[str, Any]:
-    members = vars(enum).items()
-    return {k: v for k, v in members if isinstance(v, FunctionType | property) and k[0] != "_"}
+def _is_written_out(member: Any) -> bool:
+    """Is this a method from the program's own text, rather than one that Python made?"""
+    function = getattr(member, "fget", getattr(member, "__func__", member))
+    file = function.__code__.co_filename if type(function) is FunctionType else "<string>"
+    return file != "<string>" and not is_library(file)
+
+
+def _written_members(cls: type) -> dict[str, Any]:
+    generated = {"name", "value", *getattr(cls, "_fields", ()), *getattr(cls, "__members__", ())}
+    return {
+        name: member
+        for name, member in vars(cls).items()
+        if (_is_written_out(member) and "new" not in name.split("_"))
+        or (name[0] != "_" and name not in generated)
+    }

@@ -1,19 +1,30 @@
 """A tracer: runs a rule once on lazy particles, and records what it asks and changes."""
 
-from collections.abc import Callable
+import operator
+import random
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
-from sandlab.odds.lazy_numbers import Lazy, UnseenDice, settled
+from sandlab.odds.following import UnseenDice
+from sandlab.odds.lazy_numbers import Lazy, forward, settled
 from sandlab.odds.patching import DicePatch
 from sandlab.sand.turbo import layout
 from sandlab.sand.turbo.layout import DICE, FLAVOR, FLAVOR_BITS, FLAVOR_MASK, ROLL_END, STATE
 from sandlab.sand.turbo.probe import FARTHEST, SIDE, TickProbe, make, require_plain, resized
-from sandlab.sand.turbo.purity import Unfaithful
+from sandlab.sand.turbo.purity import PurityAnalysis, Unfaithful
 from sandlab.sand.turbo.tables import Decision, States, Write
 
 # Questions in a row share one roll, until its range is too narrow to divide finely.
 NARROWEST = 1 << 20
 MOST_DECISIONS = 200
+SHARED_NUMBERS = range(-5, 257)  # Python keeps one object for each, so `is` works as `==` does.
+# Real particles and dice raise these in the same places as lazy ones, so a rule may catch them.
+ORDINARY_ERRORS = (LookupError, ValueError, ArithmeticError, StopIteration, GeneratorExit)
+CANNOT_FOLLOW = "a rule uses its particles or dice in a way that Turbo cannot follow"
+TRACING = ("sandlab.odds", __name__)
+SHARED_WALL = "a rule could tell that one barrier lies all around the grid"
 
 Roll = Callable[[int], int]
 
@@ -66,6 +77,11 @@ class LazyFlavor(_LazyAttribute):
         return hash(self.value())
 
 
+# A StrEnum's members are text too.
+for _function in (len, iter, operator.contains, operator.getitem):
+    forward(LazyFlavor, _function.__name__, _function)
+
+
 class LazyLifespan(_LazyAttribute):
     """Merely handing a lifespan on asks nothing, so all ages share one branch."""
 
@@ -82,18 +98,36 @@ class LazyLifespan(_LazyAttribute):
         return place.tracer.states[place.cell][1]
 
 
-def _settling_flavors(cls: type) -> type:
-    """For rules that compare with `is`, which only the real flavor satisfies."""
+def _settled_for_is(value: Any) -> Any:
+    if type(value := settled(value)) is int and value not in SHARED_NUMBERS:
+        raise Unfaithful("it may compare large numbers with `is`")
+    return value
 
-    def __getattribute__(particle: Any, name: str) -> Any:
-        value = cls if name == "__class__" else object.__getattribute__(particle, name)
-        return settled(value) if name == "flavor" else value
 
-    return type(cls.__name__, (cls,), {"__getattribute__": __getattribute__, "__slots__": ()})
+@contextmanager
+def _no_hidden_errors() -> Iterator[None]:
+    """An `except` in the rule must not hide an error that only tracing brought about."""
+    hidden = []
+
+    def on_event(frame: Any, event: str, detail: Any) -> Any:
+        if event == "exception" and not issubclass(detail[0], ORDINARY_ERRORS):
+            hidden.append(detail[0])
+        return on_event if not frame.f_globals.get("__name__", "").startswith(TRACING) else None
+
+    outer = sys.gettrace()
+    sys.settrace(on_event)
+    try:
+        yield
+    finally:
+        sys.settrace(outer)
+    if hidden:
+        raise Unfaithful(CANNOT_FOLLOW)
 
 
 class Tracer:
-    def __init__(self, probe: TickProbe, states: States, stride: int, uses_is: bool) -> None:
+    def __init__(
+        self, probe: TickProbe, states: States, stride: int, rules: PurityAnalysis
+    ) -> None:
         self.states = states
         self._answers: list[bool] = []
         flavors = states.flavors
@@ -103,9 +137,17 @@ class Tracer:
         }
         self._any_flavor = frozenset(range(len(flavors)))
         self._wall = frozenset([states.wall_flavor])
-        cls = probe.particle_class
-        self.dice = DicePatch(cls)
-        self._class = _settling_flavors(cls) if uses_is else cls
+        if probe.shared_walls and (
+            rules.uses_is_on_anything or any(map(rules.reaches, probe.shared_walls))
+        ):
+            raise Unfaithful(SHARED_WALL)
+        # Only real values will do for `is`, or as the keys of a cache.
+        self._settle: Callable[[Any], Any] | None = settled if rules.remembers else None
+        if rules.uses_is_on_anything:
+            self._settle = _settled_for_is
+        self._guard = _no_hidden_errors if rules.catches_errors else nullcontext
+        self.dice = DicePatch(*rules.functions, probe.particle_class)
+        self._class = self._traced_class(probe, rules)
         wall = states[states.wall]
         self._window = resized(probe.simulator, SIDE, SIDE, lambda: make(self._class, wall))
         self._places = [
@@ -116,6 +158,28 @@ class Tracer:
         ]
         self.offsets = [place.offset for place in self._places]
         self._decisions: list[Decision] = []
+
+    def _traced_class(self, probe: TickProbe, rules: PurityAnalysis) -> type:
+        cls, settle = probe.particle_class, self._settle
+
+        def __getattribute__(particle: Any, name: str) -> Any:
+            value = cls if name == "__class__" else object.__getattribute__(particle, name)
+            if name == "lifespan" and settle:
+                return settle(value)
+            return settled(value) if name == "flavor" else value
+
+        def __eq__(particle: Any, other: Any) -> bool:
+            pair = [p for p in self._places if p.particle is particle or p.particle is other]
+            if len(pair) == 2 and all(place.is_one_of(self._wall) for place in pair):
+                raise Unfaithful(SHARED_WALL)
+            return particle is other
+
+        members: dict[str, Any] = {}
+        if rules.uses_is or settle:
+            members |= {"__getattribute__": __getattribute__}
+        if probe.shared_walls and cls.__eq__ is object.__eq__:
+            members |= {"__eq__": __eq__, "__hash__": lambda particle: 0}
+        return type(cls.__name__, (cls,), members | {"__slots__": ()}) if members else cls
 
     def note(self, decision: Decision) -> None:
         if self._decisions and self._decisions[-1].question == decision.question:
@@ -142,8 +206,7 @@ class Tracer:
         """Run `action` on these cells, the particle's own first. Nothing in the grid changes."""
         self._roll = roll
         try:
-            self._run(cells)
-            writes = [write for place in self._places if (write := self._write(place))]
+            writes = self._run(cells)
         except Unfaithful:
             raise
         except UnseenDice as reason:
@@ -151,12 +214,14 @@ class Tracer:
         except Exception:
             pass
         else:
-            return self._decisions, tuple(writes)
-        # Tracing may have been the cause. If not, this raises the rule's own error.
-        self._run(cells, traced=False)
-        raise Unfaithful("a rule uses its particles in a way that Turbo cannot follow")
+            return self._decisions, writes
+        # Tracing may have been the cause. If not, this raises the rule's own error. Its dice are
+        # still lazy, which may cause a TypeError, so that one is left for plain Python to raise.
+        with suppress(TypeError, UnseenDice):
+            self._run(cells, traced=False)
+        raise Unfaithful(CANNOT_FOLLOW)
 
-    def _run(self, cells: list[int], traced: bool = True) -> None:
+    def _run(self, cells: list[int], traced: bool = True) -> tuple[Write, ...]:
         self._decisions = []
         for place, cell in zip(self._places, cells, strict=True):
             place.cell, place.could_be, place.lifespan_is_known = cell, self._any_flavor, False
@@ -166,13 +231,24 @@ class Tracer:
         me.could_be = frozenset([me.cell & FLAVOR_MASK])
         me.particle.flavor = self.states[me.cell][0]
         replay, self._answers = iter(self._answers), []
-        with self.dice.applied(self._decide if traced else lambda *_: next(replay, True)):
-            me.particle.action(self._window.get_neighbors(FARTHEST, FARTHEST))
+        real_dice = random.getstate()
+        neighbors = self._window.get_neighbors(FARTHEST, FARTHEST)
+        with self.dice.applied(self._decide if traced else lambda *_: next(replay, True)) as dice:
+            dice.settle = self._settle
+            with self._guard():
+                me.particle.action(neighbors)
+            # A lifespan may be a roll that nothing has asked about yet.
+            writes = tuple(filter(None, map(self._write, self._places))) if traced else ()
+        if random.getstate() != real_dice:
+            raise Unfaithful("it keeps a die where Turbo cannot find it")
+        if dice.showed_a_guess:
+            raise Unfaithful("it turns a random float into text")
+        return writes
 
     def _write(self, place: TracedPlace) -> Write | None:
         require_plain(place.particle, self._class)
         flavor = object.__getattribute__(place.particle, "flavor")
-        lifespan = place.particle.lifespan
+        lifespan = object.__getattribute__(place.particle, "lifespan")
         source = lifespan.place if type(lifespan) is LazyLifespan else None
         is_copy = source and (
             flavor is source.flavor or source.could_be <= self.numbers_of.get(id(flavor), set())
