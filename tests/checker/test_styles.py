@@ -100,7 +100,7 @@ def test_dice_with_many_branches_pass(style):
 
 @pytest.mark.parametrize("name", ["mixed_dice", "prerolled_pool"])
 def test_mixed_and_pooled_dice_pass(name):
-    verdicts = check_file((DATA / f"{name}.py").read_text())
+    verdicts = check_file((DATA / "programs" / f"{name}.py").read_text())
     assert not_passed(verdicts).keys().isdisjoint([16, 17, 18, 19])
     assert verdicts[16].message == verdicts[17].message == ""
 
