@@ -39,7 +39,7 @@ def fixed_entropy() -> Iterator[None]:
 
     Each of them gets a stream of its own, so that no two fall alike.
     """
-    noise = PrivateRandom("noise")
+    noise = PrivateRandom(0x5A9D1AB)  # a seed that no program is likely to use
 
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
         _seed(self, noise.getrandbits(128) if a is None else a, version)
