@@ -134,7 +134,8 @@ def _method(cls: type, name: str) -> Callable[..., Any]:
                 refuse(f"it calls random.{name}")
             else:
                 follower.seeded.add(generator)
-        real(generator, os.urandom(16) if a is None else settled(a), *[version] * (name == "seed"))
+        a = int.from_bytes(os.urandom(16)) if a is None else settled(a)
+        real(generator, a, *[version] * (name == "seed"))
 
     return seed if name in ("seed", "setstate") and cls is random.Random else roll
 
