@@ -152,7 +152,7 @@ def test_an_endless_loop_is_placed_at_the_loop_that_does_not_end(dropped, loop):
 
 
 def test_an_endless_search_in_go_is_placed_at_its_while():
-    fault = changed(5, "found.add(neighbor)", "pass", track=GO).fault
+    fault = changed(5, "waiting.pop()", "waiting[0]", track=GO).fault
     assert fault.line == "while waiting:"
 
 
