@@ -10,7 +10,7 @@ from pathlib import Path
 from sandlab.checker.runners.process import ProcessRunner
 from sandlab.checker.track import MAIN_TRACK, Track, read_track
 from sandlab.checker.verdicts import tally
-from sandlab.course import handing_in, launch, workspace
+from sandlab.course import handing_in, launch, new_workspace, workspace
 from sandlab.course.installed_tracks import load_track, track_names
 from sandlab.course.settings import find_settings, read_settings
 from sandlab.course.workspace import Workspace
@@ -104,14 +104,14 @@ def _folder(given: Path | None) -> Path:
 
 def _init(arguments: argparse.Namespace) -> int:
     root = _folder(arguments.folder)
-    added = workspace.init(root)
+    added = new_workspace.init(root)
     print(f"Added {len(added)} files to {root}." if added else f"{root} is complete already.")
     return 0
 
 
 def _start(arguments: argparse.Namespace) -> int:
     _init(arguments)
-    print("Starting JupyterLab. If no browser opens, copy the address below into one.", flush=True)
+    print("Starting JupyterLab...", flush=True)
     port = [] if arguments.port is None else [f"--port={arguments.port}"]
     return launch.start(_folder(arguments.folder), port + arguments.for_lab)
 

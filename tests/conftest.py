@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 from IPython.core.interactiveshell import InteractiveShell
 
-from sandlab.course import workspace
+from sandlab.course import new_workspace
 from tests.notebook import Kernel
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
@@ -20,7 +20,7 @@ def seeded():
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """A new workspace, which is also the current directory."""
-    workspace.init(tmp_path / "course")
+    new_workspace.init(tmp_path / "course")
     monkeypatch.chdir(tmp_path / "course")
     return tmp_path / "course"
 

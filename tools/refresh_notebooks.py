@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from sandlab.course import workspace
+from sandlab.course import new_workspace
 from sandlab.course.task_line import read_task_line
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
@@ -24,7 +24,7 @@ def refresh(path: Path) -> None:
             _, task, name = read_task_line(header.removeprefix("%%task"))
             cell.source = f"{header}\n{task.starters.get(name, task.starter).rstrip()}"
     with tempfile.TemporaryDirectory() as empty:
-        workspace.init(Path(empty))
+        new_workspace.init(Path(empty))
         folder = Path(empty) / path.resolve().parent.relative_to(NOTEBOOKS.resolve())
         client = NotebookClient(notebook, record_timing=False, store_widget_state=False)
         client.execute(cwd=folder)

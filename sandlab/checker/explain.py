@@ -140,5 +140,6 @@ def clash_fault(name: str, earlier: Cell, later: Cell, line: int) -> Fault:
         ),
         place=f"{later.label}, line {line}",
         line=later.lines[line - 1].strip(),
-        advice=f"Use the `{name}` from {earlier.label}, or give this one a name of its own.",
+        advice=f"Use the `{name}` from {earlier.label}, or give this one a name of its own. "
+        f"If you have renamed or deleted that cell, `%forget {earlier.label[5:]}` sets it aside.",
     )

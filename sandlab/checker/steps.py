@@ -36,7 +36,7 @@ def step_name(cells: Sequence[Cell], task: int, what: str) -> str:
 
 @lru_cache(maxsize=64)
 def _digest(cells: tuple[Cell, ...]) -> str:
-    texts = [(cell.task, cell.name, cell.text) for cell in cells]
+    texts = [(cell.position, cell.text) for cell in cells]
     return hashlib.sha256(ascii(texts).encode()).hexdigest()[:16]
 
 

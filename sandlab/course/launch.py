@@ -2,13 +2,20 @@
 
 import json
 import os
+import re
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from sandlab.support import files
 
 WELCOME = "00_welcome.ipynb"
+
+LOG = Path(".sandlab", "jupyterlab.log")
+SHOWN_LINES = 8
+ADDRESS = re.compile(r"https?://\S+:\d+/\S*lab\S*(?=\s)")
 
 LAB_SETTINGS = {
     # Verdicts speak of line numbers. And a cell that scrolls out of view must keep its canvas.
@@ -63,7 +70,36 @@ def lab_command(root: Path, options: list[str]) -> tuple[list[str], dict[str, st
 
 
 def start(root: Path, options: list[str]) -> int:
+    """Run JupyterLab until Ctrl+C. It says a great deal, which goes to a log."""
     command, environment = lab_command(root, options)
-    if os.name == "posix":  # JupyterLab takes this process over, and Ctrl+C with it.
-        os.execve(command[0], command, environment)
-    return subprocess.call(command, env=environment)
+    path = root / LOG
+    # Only its owner may read it, since it holds the token.
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "ab") as log:
+        start = log.seek(0, os.SEEK_END)
+        lab = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment
+        )
+    for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
+        signal.signal(getattr(signal, name), signal.default_int_handler)
+
+    def said() -> str:
+        with path.open("rb") as log:
+            log.seek(start)
+            return files.decode(log.read())
+
+    try:
+        while not (address := ADDRESS.search(said())) and lab.poll() is None:
+            time.sleep(0.1)
+        if address:
+            print("sandlab is running. If no browser opens, copy this address into one:")
+            print(f"\n    {address[0]}\n")
+            print(f"Press Ctrl+C here to stop. JupyterLab's log is {path}.", flush=True)
+        if status := lab.wait():
+            last = "\n".join(said().splitlines()[-SHOWN_LINES:])
+            print(f"JupyterLab stopped. The end of {path} says:\n\n{last}", file=sys.stderr)
+        return status
+    except KeyboardInterrupt:
+        lab.terminate()
+        lab.wait()
+        print("\nStopped. Your answers are saved, and the same command brings you back.")
+        return 0

@@ -1,7 +1,9 @@
 """A notebook kernel's view of one track: the saved answers, checked and loaded."""
 
 import ast
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -10,12 +12,16 @@ from sandlab.checker.runners import ONLY_LOAD, Runner
 from sandlab.checker.steps import Known, Steps
 from sandlab.checker.track import Task, Track
 from sandlab.checker.verdicts import Verdict
+from sandlab.course import remarks
 from sandlab.course.workspace import Workspace
+from sandlab.program import current
 from sandlab.program.assembly import assemble
-from sandlab.program.cells import Cell, parts_written
+from sandlab.program.cells import Cell
 from sandlab.program.loading import Program
-from sandlab.support.errors import crash_fault
+from sandlab.support.errors import Complaint, crash_fault
 from sandlab.support.faults import Fault, Status
+
+LOOK_AGAIN_SECONDS = 0.4
 
 
 class Session:
@@ -25,14 +31,18 @@ class Session:
         self.workspace = workspace
         self.track = track
         self.namespace = namespace
-        self.reached = 1  # parts that are missing from earlier tasks than this are borrowed
+        self.names: dict[str, Any] = {}  # all that the notebook has been given
+        self.reached = 0  # parts that are missing from earlier tasks than this are borrowed
         self.borrowed: list[int] = []
-        self.program: Program | None = None
         self.trouble: Fault | None = None  # why the second module could not be made
+        self.left_behind: list[str] = []  # why variables could not be brought up to date
+        self.last_changed: list[Cell] = []
+        self.on_load: Callable[[], None] = lambda: None
         self._runner = runner
         self._known: Known = {}
-        self._loaded: tuple[Any, ...] = ()
-        self._given: dict[str, Any] = {}
+        self._loaded: tuple[int, list[Cell]] | None = None
+        self._looked_at = 0.0
+        self._own: dict[str, Any] | None = None  # the second module's names
 
     @property
     def offers_answers(self) -> bool:
@@ -45,65 +55,121 @@ class Session:
     def cells(self) -> list[Cell]:
         return self.workspace.cells(self.track)
 
+    def required_cells(self) -> list[Cell]:
+        return self.track.required_cells(self.cells())
+
     def saved(self, task: int, name: str = "") -> Cell | None:
         return next((c for c in self.cells() if (c.task, c.name) == (task, name)), None)
+
+    def set_aside(self) -> set[int]:
+        """The required tasks that had an answer, and have none now."""
+        required = {task.number for task in self.track.required}
+        return required & self.workspace.ever_saved(self.track) - {c.task for c in self.cells()}
 
     def check(self, last: int | None = None) -> list[Verdict]:
         return self._runner.check(self.track, self.cells(), last, self._known)
 
-    def required_cells(self) -> list[Cell]:
-        return self.track.required_cells(self.cells())
-
-    def verdict(self, task: Task, name: str) -> Verdict:
+    def verdict(self, task: Task, name: str, instead: Cell | None = None) -> Verdict:
+        """On the saved answer or, if it is given, on another in its place."""
+        cells = [c for c in self.cells() if not instead or (c.task, c.name) != (task.number, name)]
+        cells = sorted([*cells, *filter(None, [instead])], key=lambda cell: cell.position)
+        verdicts = self._runner.check(self.track, cells, task.number, self._known)
         wanted = task.number, task.title_of(name)
-        found = (v for v in self.check(task.number) if (v.task, v.title) == wanted)
+        found = (verdict for verdict in verdicts if (verdict.task, verdict.title) == wanted)
         return next(found, Verdict(*wanted, Status.NOT_STARTED))
 
     def load(self, reached: int) -> None:
-        """Put the saved answers into the notebook, if they are not there already."""
+        """Put the saved answers into the notebook, even over names that it has since changed."""
         self.reached = max(self.reached, reached)
-        cells = self.cells()
-        if self._loaded != (self.reached, cells):
-            self._loaded = (self.reached, cells)
-            # The checking process goes first, and finds the statements that would hang the kernel.
-            self.check(ONLY_LOAD)
-            if self._is_past_the_required_tasks and self.track.optional_cells(cells):
-                self.check()
-            self.program = self._load(cells)
-        assert self.program is not None
-        self._give(self.program.space)
+        self.refresh()
+        self.namespace.update(self.names)
 
-    @property
-    def _is_past_the_required_tasks(self) -> bool:
-        return bool(self.track.prelude) and self.reached > self.track.required[-1].number
-
-    def _load(self, cells: Sequence[Cell]) -> Program:
-        loader = Loader(self.track, cells, Steps(dict(self._known)))
-        source = assemble(self.required_cells(), self.track.names)
-        written = set().union(*map(parts_written, source.cells))
-        missing = {
-            part: task
-            for part, task in self.track.introduced.items()
-            if task < self.reached and part not in written
-        }
-        self.borrowed = sorted(set(missing.values()))
-        program = loader.with_stand_ins(source, missing, self.reached - 1)
+    def refresh(self) -> None:
+        """If the saved answers have changed, in this notebook or another, load them."""
+        if not self.reached or self._loaded == (self.reached, cells := self.cells()):
+            return
+        before, self._loaded = self._loaded, (self.reached, cells)
+        self.last_changed = [cell for cell in cells if before and cell not in before[1]]
+        self._own = None
+        # The checking process goes first, and finds the statements that would hang the kernel.
+        self.check(ONLY_LOAD)
+        program = self._first_module(cells)
         self.trouble = None
+        if self.track.prelude and self.reached > self.track.required[-1].number:
+            program = self._second_module(program, cells)
+        self._give(program.space)
+
+    def refresh_now_and_then(self) -> None:
+        if time.monotonic() - self._looked_at > LOOK_AGAIN_SECONDS:
+            self._looked_at = time.monotonic()
+            with suppress(ValueError, OSError):  # The next cell that is run will say what is wrong.
+                self.refresh()
+
+    def remarks(self, about: Sequence[Cell] | None = None) -> str:
+        """Which failing tasks are running, and which methods of these cells are not."""
+        about = self.last_changed if about is None else about
+        replaced = [remarks.replaced(self.track, cell, self.cells()) for cell in about]
+        verdicts = [
+            v for v in self.check() if v.task <= max(self.reached, self.track.required[-1].number)
+        ]
+        return " ".join(filter(None, [remarks.failing(self.track, verdicts), *replaced]))
+
+    def lookup(self, name: str) -> Any:
+        """A definition of the optional tasks', even in a notebook that comes before them."""
+        cells = self.cells()
+        if name in self.names or not (self.reached and self.track.optional_cells(cells)):
+            return self.names.get(name)
+        if self._own is None:
+            first = Program(self.track.module, self.track.names)
+            first.space |= self.names
+            trouble, self._own = self.trouble, self._second_module(first, cells).space
+            self.trouble = trouble
+        return self._own.get(name)
+
+    def _first_module(self, cells: Sequence[Cell]) -> Program:
+        source = assemble(self.track.required_cells(cells), self.track.names)
+        saved = {cell.task for cell in source.cells}
+        furthest = max([self.reached, *saved])
+        skipped = {*range(1, self.reached), *(n for n in self.set_aside() if n <= furthest)} - saved
+        # A part is borrowed if the last task so far that writes it has no answer.
+        writers = {
+            part: task.number
+            for task in self.track.required
+            for part in self.track.written_in(task)
+            if task.number in skipped | saved
+        }
+        missing = {part: task for part, task in writers.items() if task in skipped}
+        self.borrowed = sorted(set(missing.values()))
+        loader = Loader(self.track, cells, Steps(dict(self._known)))
+        return loader.with_stand_ins(source, missing, max(skipped, default=0))
+
+    def _second_module(self, first: Program, cells: Sequence[Cell]) -> Program:
+        if self.track.optional_cells(cells):
+            self.check()
         try:
-            return loader.second_module(program) if self._is_past_the_required_tasks else program
+            return Loader(self.track, cells, Steps(dict(self._known))).second_module(first)
         except BaseException as error:
             self.trouble = crash_fault(error)
-            return program
+            return first
 
     def _give(self, space: dict[str, Any]) -> None:
         names = {name: value for name, value in space.items() if not name.startswith("__")}
         for name, module in self.track.tools.items():
             names.setdefault(name, getattr(import_module(module), name))
-        for name in self._given.keys() - names.keys():
-            if self.namespace.get(name) is self._given[name]:
+        for name in self.names.keys() - names.keys():
+            if self.namespace.get(name) is self.names[name]:
                 del self.namespace[name]
         self.namespace.update(names)
-        self._given = names
+        self.names = names
+        current.publish(self)
+        for name, value in list(self.namespace.items()):
+            if not (name.startswith("_") or name in names or name in ("In", "Out")):
+                try:
+                    current.upgrade(holder := [value], into_ours=False)
+                    self.namespace[name] = holder[0]
+                except Complaint as complaint:
+                    self.left_behind.append(f"`{name}` still runs your older code. {complaint}")
+        self.on_load()
 
     def scratch_code(self, cell: Cell) -> list[ast.stmt]:
         """The statements of a saved cell that are not part of the program."""

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from sandlab.checker.track import MAIN_TRACK, Task, Track
-from sandlab.course.installed_tracks import load_track
+from sandlab.course.installed_tracks import load_track, track_names
 from sandlab.program.cells import Cell, is_blank, room_to_recurse
 
 WORDS = re.compile(r"(?:([a-z]\w*)\s+)?(\d{1,4})(?:\s+([a-z]\w{0,39}))?", re.ASCII)
@@ -28,6 +28,24 @@ def read_task_line(line: str) -> TaskLine:
     if match[3] and not task.optional:
         raise ValueError(f"Task {task.number} is one cell, so it takes no name: drop {match[3]!r}.")
     return TaskLine(track, task, match[3] or "")
+
+
+def read_request(line: str, usual: Track) -> TaskLine:
+    """A task as a person might name it to a command: `task 4`, `#4`, `Falling` or `fall`."""
+    words = [
+        w
+        for w in re.findall(r"[a-z_]\w*|\d+", re.sub(r"#(?!\d).*", "", line.lower()))
+        if w != "task"
+    ]
+    words = [part for word in words for part in re.sub(r"^task_?(?=\d)", "", word).split()]
+    track = load_track(words.pop(0)) if words[:1] and words[0] in track_names() else usual
+    for task in track.tasks:
+        names = [task.title, *(part.rpartition(".")[2] for part in task.parts)]
+        if any(re.findall(r"\w+", name.lower()) == words for name in names):
+            return TaskLine(track, task, "")
+    if not (words and words[0].isdecimal()):
+        raise ValueError(f"Which task? Give its number, as in `{track.label(3)}`.")
+    return read_task_line(" ".join([track.name, *words]))
 
 
 @room_to_recurse()

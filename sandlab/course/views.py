@@ -56,13 +56,24 @@ def verdict(track: Track, verdict: Verdict, offer_answer: bool) -> View:
     return View(verdict.text(), macros(FAULTS).verdict(verdict, folded))
 
 
-def progress(track: Track, verdicts: Sequence[Verdict]) -> View:
+def progress(track: Track, verdicts: Sequence[Verdict], to_root: str) -> View:
+    """`to_root` leads from the notebook that shows this to the workspace's top folder."""
     rows: dict[str, list[tuple[Task, Status, str]]] = {}
-    lines = [tally(track, verdicts)]
+    lines, upcoming = [tally(track, verdicts)], None
     for task in track.tasks:
         statuses = [verdict.status for verdict in verdicts if verdict.task == task.number]
         status = max(statuses, key=lambda one: one.is_wrong, default=Status.NOT_STARTED)
         words = "optional" if task.optional and not statuses else status.badge.words
+        if upcoming is None and status != Status.PASSED and not task.optional:
+            upcoming = task
         lines.append(f"{task.number:>2} {task.title}: {words}")
         rows.setdefault(task.notebook, []).append((task, status, words))
-    return View("\n".join(lines), macros(TEMPLATE).progress(lines[0], rows))
+    lines += (
+        [f"Go on with task {upcoming.number}, in {upcoming.notebook}.ipynb."] if upcoming else []
+    )
+    closing = (
+        "That is how things stood when this cell was run. "
+        "To hand your work in, at any time, run `%submit` in a new cell."
+    )
+    html = macros(TEMPLATE).progress(lines[0], rows, upcoming, to_root, closing)
+    return View("\n".join([*lines, closing]), html)

@@ -1,10 +1,11 @@
 """A learner's folder: the notebooks, and the saved answers that everything else reads."""
 
 import hashlib
-import json
 import re
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sandlab.checker.second_module import second_source
@@ -13,7 +14,6 @@ from sandlab.course.settings import Settings, find_settings, read_settings
 from sandlab.program.assembly import assemble
 from sandlab.program.cells import MOST_CODE, Cell
 from sandlab.support import files
-from sandlab.support.objects import PACKAGE
 
 MARKER = "sandlab-workspace.toml"
 FORMAT = 1
@@ -22,8 +22,9 @@ MODULE_HEADER = (
     "# Your answers, assembled by sandlab. Read it, import it, copy it.\n"
     "# It is written afresh whenever you run a task cell. Checksum: {}\n"
 )
+ORDER_LINE = "# sandlab loads this cell in place "
+MOST_WAITING = 30  # seconds, for another notebook to finish saving
 MARKER_TEXT = f"# This file marks a sandlab workspace. Leave it here.\nformat = {FORMAT}\n"
-GITIGNORE = ".ipynb_checkpoints/\n.sandlab/\n__pycache__/\nanswers/*/earlier/\n"
 
 
 @dataclass(frozen=True)
@@ -48,40 +49,82 @@ class Workspace:
         return self.root / "answers" / track.name
 
     def cells(self, track: Track) -> list[Cell]:
-        paths = sorted(self.folder(track).glob("*"))
-        cells = [
-            answer_cell(path.name, files.read_bytes(path, MOST_CODE))
-            for path in paths
-            if ANSWER_NAME.fullmatch(path.name)
-        ]
+        cells = []
+        for path in self._answer_paths(track):
+            with suppress(FileNotFoundError):  # Another notebook has just set it aside.
+                cells.append(answer_cell(path.name, files.read_bytes(path, MOST_CODE)))
         return latest(cells, track)
 
-    def save(self, track: Track, cell: Cell) -> None:
-        """Save the cell, and bring the assembled module up to date."""
+    def _answer_paths(self, track: Track) -> list[Path]:
+        return [p for p in sorted(self.folder(track).glob("*")) if ANSWER_NAME.fullmatch(p.name)]
+
+    def earlier(self, track: Track, task: int, name: str = "") -> dict[int, Cell]:
+        """The versions that were replaced or set aside, by number, oldest first."""
+        own = answer_name(Cell(task, "", name))
+        paths = self._versions(track, Path(own).stem)
+        return {n: answer_cell(own, files.read_bytes(path, MOST_CODE)) for n, path in paths.items()}
+
+    def _versions(self, track: Track, stem: str) -> dict[int, Path]:
+        paths = (self.folder(track) / "earlier").glob(f"{stem}.*.py")
+        numbers = {path: path.stem.rpartition(".")[2] for path in paths}
+        return dict(sorted((int(n), path) for path, n in numbers.items() if n.isdecimal()))
+
+    def ever_saved(self, track: Track) -> set[int]:
+        """The tasks that have earlier versions."""
+        names = (path.name for path in (self.folder(track) / "earlier").glob("task_*.py"))
+        return {int(match[1]) for name in names if (match := re.match(r"task_(\d+)\.", name))}
+
+    def save(self, track: Track, cell: Cell) -> Cell:
+        """Save the cell, and bring the assembled modules up to date. Returns it as saved."""
         if len(cell.text.encode()) >= MOST_CODE:
             raise ValueError(f"This cell is too large to save: the limit is {MOST_CODE:,} bytes.")
-        path = self.folder(track) / answer_name(cell)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        self._write(track, path, answer_text(cell), keep_earlier=True)
-        cells = self.cells(track)
-        modules = {track.module: assemble(track.required_cells(cells), track.names)}
-        if track.optional_cells(cells):
-            modules[track.second_module] = second_source(track, cells)
-        for name, source in modules.items():
-            module = self.root / f"{name}.py"
-            text = _with_header(source.text)
-            self._write(track, module, text, keep_earlier=_edited_by_hand(module))
+        with self._changing(track):
+            if cell.name:  # It keeps its place among its task's cells, or else goes last.
+                orders = {c.name: c.order for c in self.cells(track) if c.task == cell.task}
+                last = max(orders.values(), default=-1)
+                cell = replace(cell, order=orders.get(cell.name, last + 1))
+            path = self.folder(track) / answer_name(cell)
+            self._write(track, path, answer_text(cell), keep_earlier=True)
+        return cell
+
+    def set_aside(self, track: Track, cell: Cell) -> None:
+        """Move an answer to its earlier versions."""
+        with self._changing(track):
+            for path in self._answer_paths(track):
+                if answer_name(answer_cell(path.name, b"")) == answer_name(cell):
+                    path.rename(self._next_version(track, Path(answer_name(cell))))
+
+    @contextmanager
+    def _changing(self, track: Track) -> Iterator[None]:
+        """One notebook at a time, so that no version is lost."""
+        from filelock import FileLock  # Only now: it is slow to load.
+
+        folder = self.folder(track)
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.root / ".sandlab" / "answers.lock", timeout=MOST_WAITING):
+            for place, names in [(folder, "*"), (folder / "earlier", "*"), (self.root, "my_*.py")]:
+                files.clear_drafts(place, names)
+            yield
+            cells = self.cells(track)
+            modules = {track.module: assemble(track.required_cells(cells), track.names)}
+            if track.optional_cells(cells) or (self.root / f"{track.second_module}.py").exists():
+                modules[track.second_module] = second_source(track, cells)
+            for name, source in modules.items():
+                module = self.root / f"{name}.py"
+                text = _with_header(source.text)
+                self._write(track, module, text, keep_earlier=_edited_by_hand(module))
+
+    def _next_version(self, track: Track, path: Path) -> Path:
+        earlier = self.folder(track) / "earlier"
+        earlier.mkdir(exist_ok=True)
+        return earlier / f"{path.stem}.{max(self._versions(track, path.stem), default=0) + 1}.py"
 
     def _write(self, track: Track, path: Path, text: str, keep_earlier: bool) -> None:
         before = path.read_bytes() if path.exists() else None
         if before == text.encode():
             return
         if before is not None and keep_earlier:
-            earlier = self.folder(track) / "earlier"
-            earlier.mkdir(exist_ok=True)
-            taken = [old.stem.rpartition(".")[2] for old in earlier.glob(f"{path.stem}.*.py")]
-            number = max((int(text) for text in taken if text.isdecimal()), default=0) + 1
-            with files.replacing(earlier / f"{path.stem}.{number}.py") as draft:
+            with files.replacing(self._next_version(track, path)) as draft:
                 draft.write_bytes(before)
         files.write_text(path, text)
 
@@ -106,21 +149,24 @@ def answer_name(cell: Cell) -> str:
 
 def answer_text(cell: Cell) -> str:
     """The cell, with its `%%task` line as a comment, so that the file is plain Python."""
-    return ("# " if cell.text.startswith("%%") else "") + cell.text.rstrip() + "\n"
+    order = f"{ORDER_LINE}{cell.order}\n" if cell.order else ""
+    return ("# " if cell.text.startswith("%%") else "") + cell.text.rstrip() + "\n" + order
 
 
 def answer_cell(filename: str, data: bytes) -> Cell:
     match = ANSWER_NAME.fullmatch(filename)
     assert match is not None
     text = files.python_text(data).rstrip()
-    return Cell(int(match[1]), re.sub(r"\A# (?=%%task)", "", text), (match[2] or "").lower())
+    order = re.search(rf"\n{ORDER_LINE}(\d{{1,9}})$", text, re.MULTILINE)
+    text = re.sub(r"\A# (?=%%task)", "", text.replace(order[0], "") if order else text)
+    return Cell(int(match[1]), text, (match[2] or "").lower(), int(order[1]) if order else 0)
 
 
 def latest(cells: list[Cell], track: Track) -> list[Cell]:
     """The last cell for each of the track's tasks, in task order."""
     optional = {task.number: task.optional for task in track.tasks}
     known = [c for c in cells if c.task in optional and (optional[c.task] or not c.name)]
-    return [cell for _, cell in sorted({(c.task, c.name): c for c in known}.items())]
+    return sorted({(c.task, c.name): c for c in known}.values(), key=lambda cell: cell.position)
 
 
 def _with_header(text: str) -> str:
@@ -130,37 +176,3 @@ def _with_header(text: str) -> str:
 def _edited_by_hand(module: Path) -> bool:
     text = files.decode(module.read_bytes()) if module.exists() else _with_header("")
     return text != _with_header(text.split("\n", 2)[-1])
-
-
-def shipped_notebooks() -> Path:
-    in_wheel = PACKAGE / "notebooks"
-    return in_wheel if in_wheel.is_dir() else PACKAGE.parent / "notebooks"
-
-
-def init(root: Path) -> list[Path]:
-    """Make `root` a workspace, and return the files added. Nothing is ever overwritten."""
-    if root.exists() and not root.is_dir():
-        raise NotADirectoryError(f"{root} is a file, so it cannot be a workspace.")
-    if (root / MARKER).exists():
-        Workspace.find(root)
-    shipped = shipped_notebooks()
-    contents = {Path(MARKER): MARKER_TEXT.encode(), Path(".gitignore"): GITIGNORE.encode()}
-    for path in [*shipped.glob("*.ipynb"), *shipped.glob("[!.]*/*.ipynb")]:
-        contents[path.relative_to(shipped)] = _without_outputs(path)
-    for path in shipped.glob("pictures/*.*"):
-        contents[path.relative_to(shipped)] = path.read_bytes()
-    added = [root / name for name in sorted(contents) if not (root / name).exists()]
-    for path in added:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with files.replacing(path) as draft:
-            draft.write_bytes(contents[path.relative_to(root)])
-    return added
-
-
-def _without_outputs(path: Path) -> bytes:
-    notebook = json.loads(path.read_bytes())
-    notebook["metadata"].pop("widgets", None)
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            cell.update(outputs=[], execution_count=None)
-    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sandlab.checker.track import MAIN_TRACK, Track
@@ -96,7 +96,7 @@ def _take_notebooks(work: Work, items: list[Item], tracks: Sequence[Track]) -> N
     for item in items:
         try:
             for track, cell in _task_cells(item, work.notes):
-                found[track].append(cell)
+                found[track].append(replace(cell, order=len(found[track]) * bool(cell.name)))
         except ValueError as error:
             work.notes.append(str(error))
     for track in (track for track in found if track not in work.cells):

@@ -57,8 +57,8 @@ class _Piece:
     members: list["_Piece"] = field(default_factory=list)  # of a class, from all its cells
 
     @property
-    def position(self) -> tuple[int, int]:
-        return self.cell.task, self.node.lineno
+    def position(self) -> tuple[int, int, str, int]:
+        return *self.cell.position, self.node.lineno
 
 
 def whole_file(cell: Cell) -> Source:
@@ -68,7 +68,7 @@ def whole_file(cell: Cell) -> Source:
 @room_to_recurse()
 def assemble(cells: Sequence[Cell], names: Collection[str]) -> Source:
     """Cells that do not parse are left out. `names` are the assignment's top-level names."""
-    cells = sorted((c for c in cells if not c.syntax_fault()), key=lambda c: (c.task, c.name))
+    cells = sorted((c for c in cells if not c.syntax_fault()), key=lambda c: c.position)
     kept = set(statements.definitions([node for c in cells for node in c.tree.body], names))
     source = Source([("from __future__ import annotations", None)], cells)
     source.scratch_code = {c: [node for node in c.tree.body if node not in kept] for c in cells}

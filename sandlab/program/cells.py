@@ -28,7 +28,12 @@ class Cell:
     task: int  # or WHOLE_FILE
     text: str  # a cell's begins with its %%task line, so that line numbers match the screen
     name: str = ""  # of the file, or of a named cell such as `%%task 20 oil`
+    order: int = 0  # a task's named cells load by this, and then by name
     ours: bool = False
+
+    @property
+    def position(self) -> tuple[int, int, str]:
+        return self.task, self.order, self.name
 
     @property
     def label(self) -> str:

@@ -87,11 +87,15 @@ class _Upgrade:
         if isinstance(old, SIMPLE) or id(old) in self._seen:
             return old
         is_theirs = self._is_theirs(cls)
-        into_ours = into_ours and not is_theirs  # A world may be lent to Turbo, which keeps its own.
+        into_ours = (
+            into_ours and not is_theirs
+        )  # A world may be lent to Turbo, which keeps its own.
         if isinstance(old, tuple | frozenset):
             items = [self.value(item, into_ours) for item in old]
             self.is_needed |= self.successors.get(cls, cls) is not cls
-            if self._for_real and (is_theirs or any(a is not b for a, b in zip(items, old, strict=True))):
+            if self._for_real and (
+                is_theirs or any(a is not b for a, b in zip(items, old, strict=True))
+            ):
                 base: Any = tuple if isinstance(old, tuple) else frozenset
                 return base.__new__(self.successors.get(cls, cls), items)
             return old

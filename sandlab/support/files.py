@@ -1,11 +1,15 @@
 """Reading text as people save it, and writing so that a crash loses nothing."""
 
+import glob
 import os
 import re
 import secrets
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+ABANDONED_SECONDS = 3600
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -66,14 +70,28 @@ def require_folder_for(path: Path) -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """A draft to write to. It takes the place of `path` only if the block finishes."""
     require_folder_for(path)
+    clear_drafts(path.parent, glob.escape(path.name), ABANDONED_SECONDS)
     draft = path.with_name(f".{secrets.token_hex(4)}-{path.name}")
     try:
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        if str(error.filename) == str(draft):  # Nobody has heard of the draft.
+            raise type(error)(error.errno, error.strerror, str(path)) from None
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def clear_drafts(folder: Path, names: str, seconds_old: float = 0) -> None:
+    """A process that was killed leaves its draft behind. `names` is a glob pattern."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 8}-{names}"):
+        with suppress(OSError):
+            if not seconds_old or time.time() - draft.stat().st_mtime > seconds_old:
+                draft.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

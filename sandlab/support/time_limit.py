@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 # A bare `except:` can swallow the alarm, so it keeps ringing.
@@ -55,6 +55,7 @@ class Allowance(io.TextIOBase):
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
+        self.most_waiting: float = MOST_WAITING
         self.printed = ""  # only the end is kept
         self.renew()
 
@@ -69,7 +70,7 @@ class Allowance(io.TextIOBase):
         self._rings += 1
         if time.process_time() >= self.deadline:
             return TookTooLong
-        is_stuck = self._rings * RING_AGAIN > self.seconds + MOST_WAITING
+        is_stuck = self._rings * RING_AGAIN > self.seconds + self.most_waiting
         return WaitedTooLong if is_stuck and self.deadline < math.inf else None
 
     def write(self, text: str) -> int:
@@ -84,19 +85,29 @@ class Allowance(io.TextIOBase):
 def guarded(seconds: float) -> Iterator[Allowance]:
     """A block with a time limit, in which `print` is caught and `input` is refused."""
     allowance = Allowance(seconds)
-    has_alarm = hasattr(signal, "setitimer")
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    timer = _alarm if has_alarm and on_main_thread else _watchdog
     before = sys.stdout, sys.stderr, builtins.input, sys.breakpointhook
     outer, _this_thread.allowance = getattr(_this_thread, "allowance", None), allowance
     sys.stdout = sys.stderr = allowance
     builtins.input, sys.breakpointhook = _no_input, _no_debugger
     try:
-        with timer(allowance):
+        with _timer(allowance):
             yield allowance
     finally:
         sys.stdout, sys.stderr, builtins.input, sys.breakpointhook = before
         _this_thread.allowance = outer
+
+
+def processor_time_limit(seconds: float) -> AbstractContextManager[None]:
+    """For a cell that somebody is watching. It may print, wait and ask as it likes."""
+    allowance = Allowance(seconds)
+    allowance.most_waiting = math.inf
+    return _timer(allowance)
+
+
+def _timer(allowance: Allowance) -> AbstractContextManager[None]:
+    has_alarm = hasattr(signal, "setitimer")
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    return _alarm(allowance) if has_alarm and on_main_thread else _watchdog(allowance)
 
 
 def _no_input(prompt: object = "") -> str:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sandlab.course import workspace
+from sandlab.course import new_workspace
 from sandlab.course.workspace import MARKER, Workspace
 from sandlab.program.cells import Cell
 from sandlab.support import files
@@ -14,7 +14,7 @@ def test_init_strips_outputs_and_never_overwrites(folder):
     assert not any(cell.get("outputs") for cell in cells)
     (folder / "01_particles.ipynb").write_text("mine")
     (folder / "04_water.ipynb").unlink()
-    assert workspace.init(folder) == [folder / "04_water.ipynb"]
+    assert new_workspace.init(folder) == [folder / "04_water.ipynb"]
     assert (folder / "01_particles.ipynb").read_text() == "mine"
 
 
@@ -28,7 +28,7 @@ def test_the_nearest_marker_is_the_workspace(folder):
 def test_a_newer_or_damaged_marker_is_refused(folder, text, words):
     (folder / MARKER).write_text(text)
     with pytest.raises(ValueError, match=words):
-        workspace.init(folder)
+        new_workspace.init(folder)
 
 
 def test_cells_are_saved_whole_and_earlier_versions_kept(folder):

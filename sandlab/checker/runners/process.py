@@ -24,7 +24,7 @@ class ProcessRunner(Runner):
         self._idle: queue.SimpleQueue[Supervisor] = queue.SimpleQueue()
 
     def run(self, track: Track, cells: Cells, last: int | None, known: Known) -> list[Verdict]:
-        sent = [[cell.task, cell.text, cell.name] for cell in cells]
+        sent = [[cell.task, cell.text, cell.name, cell.order] for cell in cells]
         request = {"track": str(track.folder), "cells": sent, "last": last, "known": known}
         try:
             supervisor = self._idle.get_nowait()

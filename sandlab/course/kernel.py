@@ -1,0 +1,131 @@
+"""The course inside a notebook's kernel: its sessions, and what happens around every cell."""
+
+import ast
+import functools
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from IPython.display import display
+
+from sandlab.checker.runners import Runner
+from sandlab.checker.track import MAIN_TRACK, Track
+from sandlab.course import remarks, views
+from sandlab.course.cell_headers import header_first
+from sandlab.course.installed_tracks import load_track
+from sandlab.course.session import Session
+from sandlab.course.workspace import Workspace, nearest_root
+from sandlab.program.cells import WHOLE_FILE, Cell
+from sandlab.support.errors import crash_fault
+from sandlab.support.faults import Status
+from sandlab.support.time_limit import TookTooLong, processor_time_limit
+
+CELL_SECONDS = 60
+SUSPECT_SECONDS = 3  # while a saved task is known to run for too long
+
+
+class CourseKernel:
+    def __init__(self, shell: Any, runner: Runner) -> None:
+        self.shell, self.runner = shell, runner
+        self.track = load_track(MAIN_TRACK)  # the one that was last used
+        self.last_task = ""  # the words of the last `%%task` or `%begin`
+        self._folder = Path.cwd()
+        self._sessions: dict[str, Session] = {}
+        shell.input_transformers_cleanup.insert(0, header_first)
+        shell.events.register("pre_run_cell", self._before_a_cell)
+        shell.events.register("post_run_cell", self._after_a_cell)
+
+    @property
+    def folder(self) -> Path:
+        """The notebook's own, even after `%cd`."""
+        if nearest_root(self._folder) is None:
+            self._folder = Path.cwd()
+        return self._folder
+
+    def session(self, track: Track) -> Session:
+        if track.name not in self._sessions:
+            session = Session(Workspace.find(self.folder), track, self.shell.user_ns, self.runner)
+            session.on_load = functools.partial(self._draw_worlds_as_pictures, session)
+            self._sessions[track.name] = session
+        return self._sessions[track.name]
+
+    def load(self, track: Track, reached: int) -> None:
+        self.track, session = track, self.session(track)
+        session.load(reached)
+        if trouble := session.trouble:
+            display(
+                views.stopped("Your simulator cannot be added to until this is mended.", trouble)
+            )
+
+    def _draw_worlds_as_pictures(self, session: Session) -> None:
+        formatters = self.shell.display_formatter.formatters
+        for name, draw in session.track.pictures.items():
+            if isinstance(cls := session.names.get(name), type):
+                picture = functools.partial(_picture, resolve_name(draw))
+                formatters["text/html"].for_type(cls, picture)
+                formatters["text/plain"].for_type(cls, _caption)
+
+    def _before_a_cell(self, info: Any) -> None:
+        for session in self._sessions.values():
+            try:
+                session.refresh()
+            except (ValueError, OSError) as error:
+                display(views.message(f"Your saved answers could not be read. {error}"))
+
+    def _after_a_cell(self, result: Any) -> None:
+        for session in self._sessions.values():
+            if session.left_behind:
+                display(views.message("\n".join(session.left_behind)))
+                session.left_behind.clear()
+        cell = Cell(WHOLE_FILE, getattr(getattr(result, "info", None), "raw_cell", None) or "")
+        is_python = any(name in cell.text for name in self.track.names) and not cell.syntax_fault()
+        task = (
+            remarks.task_of(self.track, cell) if is_python and nearest_root(self.folder) else None
+        )
+        if task:
+            text = (
+                f"This looks like task {task.number}, but it was not saved or checked: "
+                f"make `%%task {self.track.label(task.number)}` its first line."
+            )
+            display(views.message(text))
+
+    def run(self, cell: Cell, statements: list[ast.stmt], if_stopped: str) -> None:
+        """Like an ordinary cell, but with a time limit, and an error shows only their own lines."""
+        if not statements:
+            return
+        loops = [v.task for v in self.session(self.track).check() if v.status == Status.TIMED_OUT]
+        seconds = SUSPECT_SECONDS if loops else CELL_SECONDS
+        cell.show_in_tracebacks()
+        value = None
+        try:
+            with processor_time_limit(seconds):
+                for node in statements:
+                    value = _execute(node, cell.filename, self.shell.user_ns)
+        except BaseException as error:
+            fault = crash_fault(error)
+            if isinstance(error, TookTooLong):
+                why = f", while task {loops[0]} times out" if loops else ""
+                limit = f"The limit here is {seconds} seconds{why}. An ordinary cell has none."
+                fault = fault._replace(found=f"{fault.found}\n{limit}")
+            display(views.stopped(if_stopped, fault))
+        else:
+            if value is not None:
+                display(value)
+
+
+def _execute(node: ast.stmt, filename: str, namespace: dict[str, Any]) -> Any:
+    if isinstance(node, ast.Expr):
+        return eval(compile(ast.Expression(node.value), filename, "eval"), namespace)
+    return exec(compile(ast.Module([node], []), filename, "exec"), namespace)
+
+
+def _picture(draw: Callable[[Any], str], world: Any) -> str | None:
+    with suppress(Exception):  # A world that is still half built has no picture.
+        return draw(world)
+    return None
+
+
+def _caption(world: Any, printer: Any, cycle: bool) -> None:
+    printer.text(f"<your {type(world).__name__}>")

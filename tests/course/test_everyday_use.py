@@ -1,0 +1,227 @@
+"""People copy cells, put helpers anywhere, change their minds and come back next day."""
+
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from sandlab.course import kernel as course_kernel
+from sandlab.course.workspace import Workspace
+from sandlab.grading.submissions import read_work
+from sandlab.program import current
+from sandlab.program.cells import Cell
+from sandlab.support import files
+from tests.programs import SAND, answers, check_cells, not_passed
+
+CELLS = {cell.task: cell.text for cell in answers()}
+BAD_FALL = CELLS[11].replace("Direction.DOWN", "Direction.UP")
+WORLD = "sim = ParticleSimulator(1, 3)\nsim.paint(0, 1)\n"
+HEIGHT = "print([p.flavor is ParticleFlavor.SAND for p in sim.particles[0]].index(True))"
+
+
+@pytest.fixture
+def saved(folder):
+    def save(last, **texts):
+        for cell in answers()[:last]:
+            Workspace(folder).save(SAND, cell)
+        return Workspace(folder)
+
+    return save
+
+
+def flavor(cell, name, more=""):
+    return f'%%task 20 {cell}\n{more}\n@flavor("{name}", letter="{name[0].lower()}", color=(1, 2, 3))\ndef rule_{name}(self, neighbors):\n    self.fall(neighbors)'
+
+
+@pytest.mark.parametrize(
+    ("ordinary", "used", "words"),
+    [
+        ("def life(f): return -1", "life(flavor)", "it is in an ordinary cell, which is not saved"),
+        ("import statistics", "statistics.mean([-1])", "it is in an ordinary cell, which is not saved"),
+        ("from helpers import forever", "forever()", "comes from your file `helpers.py`"),
+        ("1", "__import__('helpers').forever()", "`helpers.py` is a file of yours"),
+        ("1", "display(flavor)", "`display` comes with the notebook"),
+        ("1", "nowhere(flavor)", "'nowhere' is not defined"),
+    ],
+)  # fmt: skip
+def test_a_name_from_elsewhere_is_called_that(kernel, folder, monkeypatch, ordinary, used, words):
+    (folder / "helpers.py").write_text("def forever():\n    return -1\n")
+    monkeypatch.syspath_prepend(folder)
+    notebook = kernel()
+    notebook.run(ordinary)
+    shown = notebook.run(CELLS[2].replace("-1", used))
+    assert words in shown
+    assert ("not saved" in shown) == ("nowhere" not in used and "display" not in used)
+
+
+@pytest.mark.parametrize(
+    "header", ["# Mine\n\n%%task 2", "\n%%task 2", "#a\n#b\n%%Task2", "\n\n%task 2"]
+)
+def test_comments_and_blank_lines_may_stand_above_the_first_line(kernel, header):
+    source = CELLS[2].replace("%%task 2", header)
+    notebook = kernel()
+    assert "passed" in notebook.run(source)
+    line = len(source.split("\n"))
+    assert f"task 2, line {line}, in __init__" in notebook.run(source.replace(".get", ".gte"))
+
+
+def test_code_above_no_first_line_and_another_tasks_code_each_get_the_cure(kernel, saved):
+    space, notebook = saved(3), kernel()
+    assert "move the code above it to below it" in notebook.run(f"import math\n{CELLS[4]}")
+    assert "make `%%task 4` its first line" in notebook.run(CELLS[4].partition("\n")[2])
+    assert "change that line to `%%task 4`" in notebook.run(CELLS[4].replace("task 4", "task 3"))
+    assert [cell.text for cell in space.cells(SAND)] == [CELLS[1], CELLS[2], CELLS[3]]
+    assert notebook.run('text = """\n%%task 4\n"""\nfrom sandlab import LIFESPANS') == ""
+
+
+def test_a_passing_answer_that_is_replaced_can_be_found_again(kernel, saved):
+    saved(11)
+    notebook = kernel()
+    assert "replaced an answer that passed. `%earlier 11`" in notebook.run(BAD_FALL)
+    assert "replaced an answer" not in notebook.run(BAD_FALL + "\n# Again.")
+    shown = notebook.run("%earlier 11")
+    assert shown.index("Version 2: not yet") < shown.index(f"Version 1: passed.\n\n{CELLS[11]}")
+    assert "no earlier versions" in notebook.run("%earlier 10")
+
+
+def test_a_failing_task_is_named_and_can_be_set_aside(kernel, saved):
+    space, notebook = saved(12), kernel()
+    notebook.run(BAD_FALL)
+    shown = notebook.run(f"%%after 11\n{WORLD}sim.tick()\n{HEIGHT}")
+    assert shown.startswith("2") and "your task 11, which does not pass yet. `%forget 11`" in shown
+    assert "does not pass yet" in current.remarks(notebook.shell.user_ns["sim"])
+    assert "the model's code stands in" in notebook.run("%forget 11")
+    for _ in ("now", "next day"):
+        shown = notebook.run(f"%%after 11\n{WORLD}sim.tick()\n{HEIGHT}")
+        assert shown == "0\nBorrowing the model's code for task 11."
+        notebook = kernel()
+    assert [cell.text for cell in space.earlier(SAND, 11).values()] == [CELLS[11], BAD_FALL]
+    assert "no saved answer" in notebook.run("%forget 11")
+
+
+def test_a_task_that_is_set_aside_takes_its_revisions_with_it(kernel, saved):
+    saved(16)
+    notebook = kernel()
+    notebook.run("%forget 16")
+    assert "3 futures" in notebook.run(
+        "%%after 16\noutcomes(ParticleSimulator.from_board_string('.w.'))"
+    )
+
+
+def test_an_ordinary_cell_and_its_worlds_follow_what_another_notebook_saves(kernel, saved):
+    space, notebook = saved(12), kernel()
+    notebook.run(f"%begin 12\n{WORLD}worlds = {{'mine': (sim,)}}")
+    space.save(SAND, Cell(11, BAD_FALL))
+    assert notebook.run(f"worlds['mine'][0].tick()\n{HEIGHT}") == "2\n"
+    assert notebook.run("print(type(sim) is ParticleSimulator)") == "True\n"
+
+
+def test_a_world_that_cannot_follow_is_named_and_left_whole(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    notebook.run(flavor("mine", "ACID"))
+    notebook.run("sim = ParticleSimulator.from_board_string('sa')")
+    assert "`sim` still runs your older code. This world holds ACID" in notebook.run(
+        "%forget 20 mine"
+    )
+    assert notebook.run("print(sim, hasattr(ParticleFlavor, 'ACID'))") == "sa\n False\n"
+
+
+def test_a_method_that_a_later_task_has_replaced_is_named(kernel, saved):
+    saved(9)
+    notebook = kernel()
+    for cell in (CELLS[6] + "\n# Changed.", "%%after 6\n1"):
+        assert "Task 9 has replaced task 6's `paint`" in notebook.run(cell)
+
+
+def test_an_experiment_has_a_time_limit(kernel, saved, monkeypatch):
+    monkeypatch.setattr(course_kernel, "CELL_SECONDS", 0.2)
+    monkeypatch.setattr(course_kernel, "SUSPECT_SECONDS", 0.1)
+    saved(12)
+    notebook = kernel()
+    shown = notebook.run("%%after 12\n\nprint('begun')\nwhile True:\n    x = 1")
+    assert "begun" in shown and "The limit here is 0.2 seconds" in shown
+    notebook.run(
+        CELLS[11].replace("below =", "while True:\n            self.x = 1\n        below =")
+    )
+    assert "0.1 seconds, while task 11 times out" in notebook.run(f"%%after 12\n{WORLD}sim.tick()")
+
+
+def test_commands_take_what_a_person_would_type(kernel, saved, folder):
+    saved(6)
+    notebook = kernel()
+    for line in ("color", "color()", "particle", "Particle.color", "3", "task 3", "Colour"):
+        assert "return COLORS[self.flavor]" in notebook.run(f"%show {line}"), line
+    assert "has no `zebra`" in notebook.run("%show zebra")
+    for line in ("task 4", "Task4", "#4", "4.", "moving", "move_into", "sand task 4"):
+        assert SAND.task(4).hints[0] in notebook.run(f"%hint {line}"), line
+    assert "Which task?" in notebook.run("%hint")
+    notebook.run(CELLS[3])
+    assert SAND.task(3).hints[0] in notebook.run("%hint")
+    assert "class ParticleSimulator:\n    def paint" in notebook.run("%start_from 9")
+    notebook.run(f"%cd {folder.parent}")
+    assert "Hand in `submission.zip`" in notebook.run("%submit")
+    notebook.run("%begin snake 1")
+    assert "Mouse" in notebook.run("%answer 1")
+
+
+def test_progress_links_to_the_notebooks_and_says_where_to_go_on(
+    kernel, saved, folder, monkeypatch
+):
+    saved(5)
+    monkeypatch.chdir(folder / "go")
+    notebook = kernel()
+    shown = notebook.run("%progress")
+    assert "Go on with task 6, in 02_the_grid.ipynb" in shown and "`%submit`" in shown
+    assert '<a href="../02_the_grid.ipynb">Go on with task 6' in notebook.html
+
+
+def test_saves_at_the_same_time_lose_no_version(folder):
+    texts = [f"%%task 2\nx = {n}" for n in range(24)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda text: Workspace(folder).save(SAND, Cell(2, text)), texts))
+    kept = [*Workspace(folder).earlier(SAND, 2).values(), *Workspace(folder).cells(SAND)]
+    assert sorted(cell.text for cell in kept) == sorted(texts)
+
+
+def test_drafts_are_cleared_and_never_named(saved, folder):
+    saved(1)
+    (draft := folder / "answers/sand/.0a1b2c3d-task_09.py").write_text("half")
+    saved(2)
+    assert not draft.exists()
+    with pytest.raises(OSError) as caught, files.replacing(folder / "a.txt") as draft:
+        draft.read_text()
+    assert files.explained(caught.value).startswith(f"{folder / 'a.txt'}: ")
+
+
+def test_task_20_cells_load_in_the_order_in_which_they_were_first_written(kernel, saved, folder):
+    saved(19)
+    notebook = kernel()
+    notebook.run(flavor("mine", "MUD"))
+    assert "(bird): passed" in notebook.run(flavor("bird", "CROW", "FOOD = {ParticleFlavor.MUD}"))
+    assert "(mine): passed" in notebook.run(flavor("mine", "MUD", "# Changed."))
+    notebook.run("%submit")
+    assert "task_20_bird.py" in " ".join(zipfile.ZipFile("submission.zip").namelist())
+    cells = read_work(folder / "submission.zip", [SAND]).cells[SAND]
+    assert [cell.name for cell in cells[19:]] == ["mine", "bird"]
+    assert not_passed(check_cells(cells)) == {}
+
+
+def test_a_renamed_task_20_cell_can_be_set_aside(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    notebook.run(flavor("mine", "ACID"))
+    renamed = flavor("acid", "ACID").replace("self.fall", "self.flow")
+    assert "`%forget 20 mine`" in notebook.run(renamed)
+    assert "no longer part of your program" in notebook.run("%forget 20 mine")
+    assert "(acid): passed" in notebook.run(renamed)
+    assert "20 acid" in kernel().run("%begin 20")
+
+
+def test_the_learners_character_is_known_in_earlier_notebooks(kernel, saved):
+    saved(19).save(
+        SAND, Cell(20, "%%task 20 character\nclass Character:\n    JUMP = 77", "character")
+    )
+    notebook = kernel()
+    notebook.run("%begin 16")
+    assert current.lookup("Character").JUMP == 77
