@@ -161,7 +161,7 @@ class Session:
                 del self.namespace[name]
         self.namespace.update(names)
         self.names = names
-        current.publish(self)
+        current.publish(self.track.name, self)
         for name, value in list(self.namespace.items()):
             if not (name.startswith("_") or name in names or name in ("In", "Out")):
                 try:

@@ -22,18 +22,18 @@ class Provider(Protocol):
     def lookup(self, name: str) -> Any: ...
 
 
-_providers: "weakref.WeakSet[Provider]" = weakref.WeakSet()
+_providers: "weakref.WeakValueDictionary[str, Provider]" = weakref.WeakValueDictionary()
 # Every class that a program has had: whose it was, and its name there.
 _classes: "weakref.WeakKeyDictionary[type, tuple[weakref.ref[Provider], str]]"
 _classes = weakref.WeakKeyDictionary()
 _edition = 0
 
 
-def publish(provider: Provider) -> None:
+def publish(track: str, provider: Provider) -> None:
     """The provider's `names` are those of a newly loaded program."""
     global _edition
     _edition += 1
-    _providers.add(provider)
+    _providers[track] = provider
     for name, value in provider.names.items():
         members = getattr(value, "__members__", {})  # Task 20's enums are made of several.
         for cls in [value, *map(type, members.values() if hasattr(members, "values") else ())]:
@@ -43,13 +43,15 @@ def publish(provider: Provider) -> None:
 
 def edition() -> int:
     """It changes when newly saved answers have been loaded, which this may take a second to do."""
-    for provider in list(_providers):
+    for provider in list(_providers.values()):
         provider.refresh_now_and_then()
     return _edition
 
 
 def lookup(name: str) -> Any:
-    return next(filter(None, (provider.lookup(name) for provider in list(_providers))), None)
+    return next(
+        filter(None, (provider.lookup(name) for provider in list(_providers.values()))), None
+    )
 
 
 def remarks(thing: Any) -> str:
