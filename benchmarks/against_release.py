@@ -87,7 +87,8 @@ def main(commit: str = "0a91f06") -> None:
     with tempfile.TemporaryDirectory() as scratch:
         earlier = Path(scratch, "earlier")
         archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
-        tarfile.open(fileobj=io.BytesIO(archive)).extractall(earlier, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+            tar.extractall(earlier, filter="data")
         runs = {checkout: [] for checkout in (earlier, ROOT)}
         for checkout in [earlier, ROOT] * ROUNDS:
             runs[checkout].append(measure(checkout, Path(tempfile.mkdtemp(dir=scratch))))
