@@ -1,6 +1,7 @@
 """Reading text as people save it, and writing so that a crash loses nothing."""
 
 import glob
+import logging
 import os
 import re
 import secrets
@@ -26,6 +27,7 @@ def decode(data: bytes, declared: str | None = None) -> str:
     """Text with plain newlines. A BOM decides, or else the first of these encodings that fits."""
     from bs4 import UnicodeDammit  # Only now: `import sandlab` needs no library.
 
+    logging.getLogger("bs4.dammit").disabled = True  # It takes an empty file for a damaged one.
     encodings = [declared or "utf-8", "utf-8", "windows-1252"]
     text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
