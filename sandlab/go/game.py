@@ -5,6 +5,7 @@ import math
 from numbers import Integral
 
 from sandlab.go.board import Board
+from sandlab.go.record import Record
 from sandlab.go.steps import Step, carry_out
 from sandlab.go.stones import BLACK, EMPTY, OPPONENT, WHITE, point_name
 
@@ -20,6 +21,7 @@ class Game:
         self.board = Board(size)
         self.komi = komi
         self.info: dict[str, str] = {}  # from a record, by SGF's names: PB, PW, RE and so on
+        self.record: Record | None = None  # all that its file held, if it was opened from one
         self._start()
 
     def _start(self) -> None:

@@ -1,16 +1,16 @@
 """Opening and saving SGF records. sgfmill does the parsing, and is loaded on first use."""
 
-import codecs
-import math
 import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from sandlab.go.board import MOST_SIZE
 from sandlab.go.game import Game
+from sandlab.go.record import ROOT, Node, Properties, Record
+from sandlab.go.sgf_text import CHARSET, decoded, komi_in_points
 from sandlab.go.steps import Step
 from sandlab.go.stones import BLACK, EMPTY, WHITE, Point
 from sandlab.support import files
@@ -18,37 +18,57 @@ from sandlab.support import files
 MOST_BYTES = 2_000_000
 MOST_STEPS = 5_000
 MOST_SETUP = 10_000
-COLORS = {"b": BLACK, "w": WHITE}
-SETUP = {"AB": BLACK, "AW": WHITE, "AE": EMPTY}
+COLORS = {"B": BLACK, "W": WHITE}
+LETTERS = {color: letter for letter, color in COLORS.items()}
+SETUP = {"AE": EMPTY, "AB": BLACK, "AW": WHITE}
 INFO = ["PB", "PW", "BR", "WR", "RE", "GN", "GC", "EV", "RO", "DT", "PC", "RU", "SO", "AN", "CP"]
-# Records that name one of these character sets often use its larger successor.
-SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 
 
 def load_sgf(path: str | os.PathLike[str]) -> Game:
     """The first game in the file, played to the end of its main line."""
-    path = Path(path)
+    return _played(read_record(Path(path)))
+
+
+def save_sgf(game: Game, path: str | os.PathLike[str]) -> None:
+    """Write the game. If it was opened from a file, all that the file held is kept."""
+    if not hasattr(game, "steps"):
+        raise TypeError(
+            "save_sgf needs a sandlab.go.Game, which keeps its moves. "
+            "For a game of your own, press Save in GoGame."
+        )
+    write_record(record_of(game)[0], Path(path))
+
+
+def record_of(game: Game) -> tuple[Record, int]:
+    """The game's record with its moves in it, and the node at which the game stands."""
+    record = game.record.copy() if game.record else Record(game.board.size, game.komi)
+    record.komi, record.info = game.komi, game.info
+    return record, record.take_in(game.steps)
+
+
+def _played(record: Record) -> Game:
+    game = Game(record.size, record.komi)
+    game.info, game.record = dict(record.info), record
+    for number in record.line():
+        for step in record.nodes[number].steps:
+            game.replay(step)
+    return game
+
+
+def read_record(path: Path) -> Record:
     data = files.read_bytes(path, MOST_BYTES)
+    # Decode before parsing: in Shift JIS, half of a character can look like a `]`.
+    text, encoding = decoded(data)
     try:
-        return _replayed(_main_line(_as_utf8(data)))
+        record = _parsed(text.encode(errors="replace"))
     except ValueError as error:
         raise ValueError(f"Cannot open {path.name}: {error}") from None
+    is_crlf = data.count(b"\r\n") == data.count(b"\n") > 0
+    return replace(record, encoding=encoding, newline="\r\n" if is_crlf else "\n")
 
 
-def _as_utf8(data: bytes) -> bytes:
-    """Decode before parsing: in Shift JIS, half of a character can look like a `]`."""
-    named = re.search(rb"\bCA\s*\[\s*([\w.:-]{1,40})\s*\]", data)
-    declared = None
-    # Valid UTF-8 is never an accident, whatever an editor has left in CA.
-    if named and data.decode(errors="ignore").encode() != data:
-        with suppress(LookupError):
-            name = codecs.lookup(named[1].decode()).name
-            declared = None if name.startswith("utf") else SUPERSETS.get(name, name)
-    return files.decode(data, declared).encode(errors="replace")
-
-
-def _main_line(data: bytes) -> list[Any]:
-    from sgfmill import sgf, sgf_grammar
+def _parsed(data: bytes) -> Record:
+    from sgfmill import sgf_grammar
 
     try:
         tree = sgf_grammar.parse_sgf_game(data)
@@ -58,68 +78,100 @@ def _main_line(data: bytes) -> list[Any]:
             "unexpected end of SGF data": "it is cut short, or damaged part of the way through.",
         }
         raise ValueError(reasons.get(str(error), f"it is damaged ({error}).")) from None
-    root = tree.sequence[0]
-    kind, size = (root.get(key, [b""])[0].decode().strip() for key in ("GM", "SZ"))
-    if kind not in ("", "1"):
-        raise ValueError(f"it is a record of another game (GM[{kind[:20]}]), not of Go.")
-    sides = {side.strip() for side in (size or "19").split(":")}
-    if len(sides) > 1 or not sides <= set(map(str, range(1, MOST_SIZE + 1))):
-        raise ValueError(f"its board size is {size[:20]}. Ours are square, from 1 to {MOST_SIZE}.")
-    root["SZ"] = [sides.pop().encode()]
-    record = sgf.Sgf_game.from_coarse_game_tree(tree, override_encoding="UTF-8")
-    nodes = list(record.main_sequence_iter())
-    if len(nodes) > MOST_STEPS:
+    main_line = list(sgf_grammar.main_sequence_iter(tree))
+    if len(main_line) > MOST_STEPS:
         raise ValueError(f"its main line is longer than the limit of {MOST_STEPS:,} nodes.")
-    if any(node.has_property("") for node in nodes):  # sgfmill drops small letters from a name.
-        raise ValueError("a property's name is in small letters. SGF writes `B[dd]`, not `b[dd]`.")
-    if sum(len(n.get_raw_property_map().get(key, ())) for n in nodes for key in SETUP) > MOST_SETUP:
-        raise ValueError(f"it has more set-up stones than the limit of {MOST_SETUP:,}.")
-    return nodes
+    facts = _facts(main_line)
+    record = Record(_size(facts), _komi(facts), _info(facts), nodes=[])
+    record.before = re.split(rb"\(\s*;", data, maxsplit=1)[0].decode()
+    record.after = data[sgf_grammar.tokenise(data)[1] :].decode().strip()
+    _add_nodes(record, tree)
+    for place, number in enumerate(record.line(), start=1):
+        if fault := record.nodes[number].fault:
+            raise ValueError(f"node {place} {fault}")
+    return record
 
 
-def _replayed(nodes: list[Any]) -> Game:
-    root = nodes[0]
-    game = Game(root.get_size(), _komi(root))
-    game.info = {key: _text(root, key) for key in INFO if root.has_property(key)}
-    for number, node in enumerate(nodes, start=1):
-        try:
-            for step in _steps(node, is_root=node is root):
-                game.replay(step)
-        except ValueError:
-            raise ValueError(f"node {number} does not name a point on the board.") from None
-    return game
+def _facts(main_line: list[Properties]) -> Properties:
+    """The first of each property. Names, komi and even the size are not always in the root."""
+    return {key: values for node in reversed(main_line) for key, values in node.items()}
 
 
-def _text(node: Any, key: str) -> str:
+def _text(properties: Properties, key: str) -> str:
     """Empty if it is missing. Some programs write a comment twice, which sgfmill would refuse."""
     from sgfmill.sgf_grammar import text_value
 
-    values = node.get_raw_property_map().get(key, [])
-    return "\n".join(text_value(value).decode() for value in values)
+    return "\n".join(text_value(value).decode() for value in properties.get(key, []))
 
 
-def _komi(root: Any) -> float:
-    text = _text(root, "KM").strip()
-    with suppress(ValueError):
-        if math.isfinite(komi := float(text.replace(",", ".") or 0)):
-            return komi
-    raise ValueError(f"its komi, {text[:20]!r}, is not a number.")
+def _first(properties: Properties, key: str) -> str:
+    return properties.get(key, [b""])[0].decode().strip()
 
 
-def _steps(node: Any, is_root: bool) -> Iterator[Step]:
-    size = node.get_size()
-    black, white, empty = node.get_setup_stones()
-    stones = dict.fromkeys(empty, EMPTY) | dict.fromkeys(black, BLACK) | dict.fromkeys(white, WHITE)
-    setup = tuple(sorted((_flipped(point, size), color) for point, color in stones.items()))
-    next_turn = WHITE if is_root and len(black) > 1 and not white else EMPTY  # after a handicap
-    next_turn = COLORS.get(_text(node, "PL").strip().lower(), next_turn)
-    comment = _text(node, "C")
-    movers = [letter for letter in COLORS if node.has_property(letter.upper())]
+def _size(facts: Properties) -> int:
+    kind, size = _first(facts, "GM"), _first(facts, "SZ")
+    if kind and kind.lstrip("+0") != "1":
+        raise ValueError(f"it is a record of another game (GM[{kind[:20]}]), not of Go.")
+    sides = {side.strip().lstrip("+0") for side in (size or "19").split(":")}
+    if len(sides) > 1 or not sides <= set(map(str, range(1, MOST_SIZE + 1))):
+        raise ValueError(f"its board size is {size[:20]}. Ours are square, from 1 to {MOST_SIZE}.")
+    return int(sides.pop())
+
+
+def _komi(facts: Properties) -> float:
+    return komi_in_points(_first(facts, "KM"), _text(facts, "AP"), _first(facts, "RU"))
+
+
+def _info(facts: Properties) -> dict[str, str]:
+    return {key: _text(facts, key) for key in INFO if key in facts}
+
+
+def _add_nodes(record: Record, tree: Any) -> None:
+    """The main line comes first. A variation that cannot be played is kept all the same."""
+    set_up = 0
+    waiting: list[tuple[Any, int | None, bool]] = [(tree, None, True)]
+    while waiting:
+        branch, parent, is_opening = waiting.pop()
+        for properties in branch.sequence:
+            if "" in properties:  # sgfmill drops small letters from a name.
+                raise ValueError(
+                    "a property's name is in small letters. SGF writes `B[dd]`, not `b[dd]`."
+                )
+            node = Node(parent, properties=properties)
+            stones = sum(len(properties.get(key, ())) for key in SETUP)
+            set_up += stones
+            if stones and set_up > MOST_SETUP:
+                node.fault = f"has more set-up stones than the limit of {MOST_SETUP:,}."
+            else:
+                try:
+                    node.steps = tuple(_steps(properties, record.size, is_opening))
+                except ValueError:
+                    node.fault = "does not name a point on the board."
+            is_opening = is_opening and not COLORS.keys() & properties
+            parent = record.attach(node)
+        waiting += [(child, parent, is_opening) for child in reversed(branch.children)]
+
+
+def _steps(properties: Properties, size: int, is_opening: bool) -> Iterator[Step]:
+    from sgfmill.sgf_properties import Presenter
+
+    read = Presenter(size, "UTF-8").interpret
+    held = {
+        _flipped(point, size): color
+        for key, color in SETUP.items()
+        if key in properties
+        for point in read(key, [value.strip() for value in properties[key]])
+    }
+    setup = tuple(sorted(held.items()))
+    is_handicap = is_opening and len(held) > 1 and set(held.values()) == {BLACK}
+    next_turn = COLORS.get(_first(properties, "PL").upper(), WHITE if is_handicap else EMPTY)
+    comment = _text(properties, "C")
+    movers = [key for key in properties if key in COLORS]
     if not movers and (setup or comment or next_turn):
         yield Step(setup=setup, comment=comment, next_turn=next_turn)
-    for letter in movers:
-        point = node.get(letter.upper())
-        yield Step(COLORS[letter], point and _flipped(point, size), setup, comment)
+    for key in movers:
+        point = read(key, [value.strip() for value in properties[key]])
+        yield Step(COLORS[key], point and _flipped(point, size), setup, comment)
         setup, comment = (), ""
 
 
@@ -128,27 +180,69 @@ def _flipped(point: Point, size: int) -> Point:
     return size - 1 - point[0], point[1]
 
 
-def save_sgf(game: Game, path: str | os.PathLike[str]) -> None:
-    """Write the game's steps, comments and `info`, as FF[4] in UTF-8."""
-    from sgfmill import sgf
+def write_record(record: Record, path: Path) -> None:
+    """What was read is written as it was, in its own character set. A new game is FF[4]."""
+    nodes = [dict(node.properties or _properties(node.steps, record.size)) for node in record.nodes]
+    if not record.nodes[ROOT].was_read:
+        nodes[ROOT] |= _written({"FF": 4, "GM": 1, "SZ": record.size, "CA": "UTF-8"}, record.size)
+    _update_facts(record, [nodes[number] for number in record.line()])
+    text = _serialised(record, nodes, record.after)
+    encoding = record.encoding
+    if text.encode(encoding, "replace").decode(encoding) != text:  # A new name needs more.
+        encoding = "utf-8"
+    if encoding == "utf-8" and not text.isascii():
+        nodes[ROOT]["CA"] = [b"UTF-8"]
+        text = _serialised(record, nodes, re.sub(CHARSET, "CA[UTF-8]", record.after))
+    with files.replacing(path) as draft:
+        draft.write_text(text, encoding=encoding, newline=record.newline)
 
-    size = game.board.size
-    letters = {color: letter for letter, color in COLORS.items()}
-    record = sgf.Sgf_game(size)
-    node = record.get_root()
-    for key, value in {"KM": game.komi, **game.info}.items():
-        node.set(key, value)
-    for number, step in enumerate(game.steps):
-        if number or step.color != EMPTY:
-            node = node.new_child()
+
+def _serialised(record: Record, nodes: list[Properties], after: str) -> str:
+    from sgfmill.sgf_grammar import make_coarse_game_tree, serialise_game_tree
+
+    tree = make_coarse_game_tree(ROOT, lambda n: record.nodes[n].children, nodes.__getitem__)
+    return f"{record.before}{serialise_game_tree(tree).decode()}{after}".rstrip() + "\n"
+
+
+def _update_facts(record: Record, main_line: list[Properties]) -> None:
+    """Write the komi, names and result, but only where they are not what was read."""
+    facts = _facts(main_line)
+    info = {key: text for key, text in record.info.items() if text != _info(facts).get(key)}
+    if "RE" not in record.info and (result := _result(record)):
+        info["RE"] = result
+    changes = _written(info, record.size)
+    if record.komi != _komi(facts) or not record.nodes[ROOT].was_read:
+        changes["KM"] = [str(float(record.komi)).encode()]
+    for key in _info(facts).keys() - record.info.keys():
+        del next(node for node in main_line if key in node)[key]
+    for key, values in changes.items():
+        next((node for node in main_line if key in node), main_line[0])[key] = values
+
+
+def _result(record: Record) -> str:
+    """Only of a game that was finished here. Elsewhere, players leave dead stones standing."""
+    if record.nodes[record.line()[-1]].was_read or not (game := _played(record)).is_over():
+        return ""
+    lead = game.score()
+    return f"{'B' if lead > 0 else 'W'}+{abs(lead):g}" if lead else "0"
+
+
+def _properties(steps: Iterable[Step], size: int) -> Properties:
+    values: dict[str, Any] = {}
+    for step in steps:
         for key, color in SETUP.items():
             if points := {_flipped(point, size) for point, held in step.setup if held == color}:
-                node.set(key, points)
+                values[key] = points
         if step.color != EMPTY:
-            node.set_move(letters[step.color], step.point and _flipped(step.point, size))
+            values[LETTERS[step.color]] = step.point and _flipped(step.point, size)
         if step.next_turn:
-            node.set("PL", letters[step.next_turn])
+            values["PL"] = LETTERS[step.next_turn].lower()
         if step.comment:
-            node.set("C", step.comment)
-    with files.replacing(Path(path)) as draft:
-        draft.write_bytes(record.serialise())
+            values["C"] = step.comment
+    return _written(values, size)
+
+
+def _written(values: dict[str, Any], size: int) -> Properties:
+    from sgfmill.sgf_properties import Presenter
+
+    return {key: Presenter(size, "UTF-8").serialise(key, value) for key, value in values.items()}

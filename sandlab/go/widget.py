@@ -1,5 +1,8 @@
 """A Go board to click, for two people, on our Game or on a learner's."""
 
+import math
+import time
+from collections.abc import Callable
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -9,16 +12,21 @@ from ipywidgets import HTML, Dropdown, IntSlider
 
 from sandlab.canvas.file_bar import FileBar
 from sandlab.canvas.live import Live, row, styled
-from sandlab.go import Game, load_sgf, save_sgf
+from sandlab.go import Game
 from sandlab.go.board import MOST_SIZE
 from sandlab.go.match import Match
-from sandlab.go.stones import BLACK, NAMES, WHITE, Point, point_name
+from sandlab.go.record import Record
+from sandlab.go.sgf import read_record, write_record
+from sandlab.go.stones import BLACK, EMPTY, NAMES, WHITE, Point, point_name
 from sandlab.go.surface import GoSurface, Highlights
 from sandlab.support import errors, files
 from sandlab.support.sizes import checked_size
 
 SIZES = {"New game…": 0, "9 x 9": 9, "13 x 13": 13, "19 x 19": 19}
+EARLIER = -1
 SECONDS_A_MOVE = 0.7
+DOUBLE_CLICK_SECONDS = 0.6
+LINES_BY_KEY = {"ArrowUp": -1, "ArrowDown": 1}
 STEPS_BY_KEY = {"ArrowLeft": -1, "ArrowRight": 1, "Home": -(10**6), "End": 10**6}
 
 
@@ -35,11 +43,14 @@ class GoGame(Live):
         checked_size("The board's size", board.size, MOST_SIZE)
         self._screen = GoSurface()
         super().__init__(self._screen, "left and right step through the game")
-        self._match = Match(game)
+        self._match = Match.around(game)
+        self._pressed: Point | None = None
+        self._passed_at = -math.inf
         self._pointed: Point | None = None
         self._build_controls()
         canvas = self._screen.canvas
-        canvas.on_mouse_up(self._handler(self._click))
+        canvas.on_mouse_down(self._handler(self._press))
+        canvas.on_mouse_up(self._handler(self._release))
         canvas.on_touch_start(self._handler(lambda touches: self._click(*touches[0])))
         canvas.on_mouse_move(self._handler(lambda x, y: self._point(self._screen.point_at(x, y))))
         canvas.on_mouse_out(self._handler(lambda x, y: self._point(None)))
@@ -53,7 +64,10 @@ class GoGame(Live):
         self._inspector = styled(HTML(), "status")
         self._comment = styled(HTML(), "comment")
         self._undo_button = self._button("Undo", self.undo, "undo")
-        self._sizes = self._watch(Dropdown(options=SIZES), self._begin)
+        self._sizes = self._watch(Dropdown(options=SIZES), self._choose_game)
+        self._lines = self._watch(Dropdown(description="Line"), self._take_line)
+        self._main_button = self._button("Main line", self._to_main_line, "level-up")
+        self._forks = row(self._lines, self._main_button)
         self._slider = self._watch(IntSlider(0, 0, 0, description="Step"), self._go_to)
         self._indexes = self._switch(
             "Indexes and walls", "Show where each point is in cells", lambda _: self._refresh()
@@ -61,7 +75,7 @@ class GoGame(Live):
         self._play_button.remove_class("sandlab-primary")
         back = self._button("", lambda: self._skip(-1), "step-backward", "One step back")
         forward = self._button("", lambda: self._skip(1), "step-forward", "One step on")
-        passing = self._button("Pass", lambda: self._move(None), "hand-paper-o")
+        passing = self._button("Pass", self._pass, "hand-paper-o")
         save = self._button("Save", self._ask_to_save, "save")
         ask_to_open = partial(self._file_bar.ask_to_open, (".sgf",), self._open)
         self._open_button = self._button("Open", ask_to_open, "folder-open")
@@ -71,6 +85,7 @@ class GoGame(Live):
             row(passing, self._undo_button, self._sizes),
             row(back, self._play_button, forward),
             self._slider,
+            self._forks,
             row(save, self._open_button),
             self._file_bar,
             self._indexes,
@@ -85,67 +100,129 @@ class GoGame(Live):
         return self._match.game
 
     def undo(self) -> None:
-        """Take back a move, a pass, a new game or an opened record."""
-        self._attempt(self._match.undo)
-        self._changed()
+        """Take back a move, a pass or a new game. In a record, it only steps back."""
+        self.pause()
+        self._attempt(self._undo)
 
-    def _changed(self, refusal: str = "") -> None:
-        self._refusal.value = escape(refusal)
+    def _undo(self) -> None:
+        if self._match.is_blank and self._match.earlier:
+            self._choose_game(EARLIER)
+        else:
+            self._travel(self._match.undo)
+
+    def _changed(self, remark: str = "") -> None:
+        self._error.value = ""
+        self._refusal.value = escape(remark)
         self._refresh()
+
+    def _press(self, left: float, top: float) -> None:
+        self._pressed = self._screen.point_at(left, top)
+
+    def _release(self, left: float, top: float) -> None:
+        """A drag that only ends on the board, as from the slider, is no click."""
+        pressed, self._pressed = self._pressed, None
+        if pressed == self._screen.point_at(left, top):
+            self._click(left, top)
 
     def _click(self, left: float, top: float) -> None:
         if point := self._screen.point_at(left, top):
             self._move(point)
 
+    def _pass(self) -> None:
+        is_quick = time.monotonic() - self._passed_at < DOUBLE_CLICK_SECONDS
+        if is_quick and self._match.last_step.is_pass and not self._match.is_over():
+            self._changed("A double click is one pass. Pass again to end the game.")
+        else:
+            self._move(None)
+            self._passed_at = time.monotonic()
+
     def _move(self, point: Point | None) -> None:
         self.pause()
-        self._error.value = ""
         try:
-            self._match.move(point)
+            is_variation = self._match.move(point)
         except errors.Complaint:
             raise
         except ValueError as refusal:
             self._changed(errors.clipped(str(refusal)) or "That move was refused.")
         else:
-            self._changed()
+            remark = "This starts a variation. The other line is kept: pick it under Line."
+            self._changed(remark if is_variation else "")
 
     def _point(self, point: Point | None) -> None:
         if point != self._pointed:
             self._pointed = point
             self._refresh()
 
-    def _begin(self, size: int, record: Game | None = None) -> None:
+    def _choose_game(self, size: int) -> None:
+        if size == EARLIER:
+            self._turn_to(self._match.earlier[-1])
+        elif size:
+            self._begin(Record(size, self._match.komi))
+
+    def _begin(self, record: Record) -> None:
+        self._turn_to(self._match.beside(record))
+
+    def _turn_to(self, match: Match) -> None:
         self.pause()
+        match.take_over_from(self._match)
+        self._match, self._pointed = match, None
+        choices = SIZES | ({"Earlier game": EARLIER} if match.earlier else {})
+        self._set(self._sizes, choices, "options")
         self._set(self._sizes, 0)
-        self._pointed = None
-        self._match.begin(size, record)
+        self._say("")
         self._changed()
 
     def _open(self, path: Path) -> None:
-        record = load_sgf(path)
-        self._begin(record.board.size, record)
+        with self._taking_long("Opening…"):
+            record = read_record(path)
+        self._begin(record)
+        if "(;" in "".join(record.after.split()):
+            self._say("This is the first game in the file. Save keeps the others too.")
 
     def _ask_to_save(self) -> None:
         check = partial(files.require_output, what="A record", endings=[".sgf"])
         self._file_bar.ask_to_write("Save", "my_game.sgf", check, self._save)
 
     def _save(self, path: Path) -> None:
-        save_sgf(self._match.as_record(), path)
+        with self._taking_long("Saving…"):
+            write_record(self._match.record, path)
         self._say(f"Saved `{path}`.")
 
+    def _travel(self, go: Callable[[Callable[[], None]], None]) -> None:
+        """Each move on the way has a time limit of its own."""
+        renew = partial(self._allow_for, 0)
+        try:
+            go(renew)
+        except BaseException:
+            renew()
+            self._draw()  # As far as it got.
+            raise
+        fault = self._match.node.fault
+        self._changed(fault and f"This step is left out: it {fault}")
+
     def _go_to(self, shown: int) -> None:
-        self._match.go_to(shown)
-        self._changed()
+        self._travel(partial(self._match.go_to, shown))
+
+    def _take_line(self, node: int) -> None:
+        self.pause()
+        self._travel(partial(self._match.visit, node))
+
+    def _to_main_line(self) -> None:
+        self.pause()
+        self._travel(self._match.back_to_main_line)
 
     def _skip(self, steps: int) -> None:
         self.pause()
-        self._go_to(self._match.timeline.shown + steps)
+        self._go_to(self._match.shown + steps)
 
     def _key(self, key: str, shift: bool, command: bool) -> None:
         if command and key.lower() == "z":
             self.undo()
         elif key in STEPS_BY_KEY:
             self._skip(STEPS_BY_KEY[key])
+        elif key in LINES_BY_KEY and (choices := self._match.choices()):
+            taken = next(n for n, node in enumerate(choices) if node in self._match.line)
+            self._take_line(choices[(taken + LINES_BY_KEY[key]) % len(choices)])
 
     def play(self) -> None:
         """Play the moves back, from the start if the last one is showing."""
@@ -155,10 +232,10 @@ class GoGame(Live):
 
     @property
     def _is_at_the_end(self) -> bool:
-        return self._match.timeline.shown == len(self._match.timeline.steps)
+        return self._match.shown == len(self._match.line) - 1
 
     def _advance(self) -> None:
-        self._go_to(self._match.timeline.shown + 1)
+        self._go_to(self._match.shown + 1)
         if self._is_at_the_end:
             self.pause()
 
@@ -167,10 +244,14 @@ class GoGame(Live):
 
     def _draw(self) -> None:
         match, game = self._match, self.game
-        self._set(self._slider, len(match.timeline.steps), "max")
-        self._set(self._slider, match.timeline.shown)
-        self._undo_button.disabled = not match.can_undo
-        self._comment.value = escape(match.last_step.comment)
+        self._set(self._slider, len(match.line) - 1, "max")
+        self._set(self._slider, match.shown)
+        self._undo_button.disabled = not (match.shown or (match.is_blank and match.earlier))
+        self._show_lines()
+        # The style sheet then keeps a click from the board until the board has the keys.
+        is_reading = match.node.was_read or not self._is_at_the_end
+        (self.add_class if is_reading else self.remove_class)("sandlab-reading")
+        self._comment.value = escape("".join(step.comment for step in match.node.steps))
         marks = Highlights(match.last_step.point, self._pointed, [], game.turn, self._indexes.value)
         try:
             self._inspector.value, related = self._inspect()
@@ -178,6 +259,26 @@ class GoGame(Live):
             self._status.value, self._tally.value = self._headline(), self._figures()
         finally:
             self._screen.show(game.board, marks)
+
+    def _show_lines(self) -> None:
+        match = self._match
+        choices = match.choices()
+        options = tuple((self._line_name(node), node) for node in choices)
+        if options != self._lines.options:
+            self._set(self._lines, options, "options")
+        self._set(self._lines, next((node for node in choices if node in match.line), None))
+        self._main_button.disabled = match.line == match.record.line()
+        self._forks.layout.display = None if choices else "none"
+
+    def _line_name(self, number: int) -> str:
+        """Such as "12: White D4"."""
+        record = self._match.record
+        step = (record.nodes[number].steps or [None])[-1]
+        what = "no move"
+        if step and step.color != EMPTY:
+            where = point_name(step.point, record.size) if step.point else "passes"
+            what = f"{NAMES[step.color]} {where}"
+        return f"{record.line(number).index(number)}: {what}"
 
     def _headline(self) -> str:
         last = self._match.last_step
@@ -187,7 +288,7 @@ class GoGame(Live):
         return f"<b>{NAMES.get(self.game.turn, 'Nobody')} to play</b>{passed}"
 
     def _figures(self) -> str:
-        info = self._match.timeline.info
+        info = self._match.record.info
         lines = []
         for color, key in [(BLACK, "PB"), (WHITE, "PW")]:
             name = f" ({errors.clipped(info[key])})" if info.get(key) else ""

@@ -33,6 +33,9 @@ class SnakeGame(Live):
         self.room = room
         self._start = copy.deepcopy(room)
         self._best = 0
+        self._waiting_keys: deque[str] = deque()
+        self._has_begun = self._has_quit = False
+        self._is_paused = False  # in the middle of play, rather than between two Steps
         self._score = styled(HTML(), "score")
         self._status = styled(HTML(), "status")
         step = self._button("Step", self.step, "step-forward")
@@ -61,7 +64,9 @@ class SnakeGame(Live):
     def play(self) -> None:
         if self._ending():
             self.restart()
-        self._has_begun = True
+        if self._has_begun and not self._playing:
+            self._waiting_keys.clear()  # Those were meant for a Step.
+        self._has_begun, self._is_paused = True, False
         super().play()
         self._refresh()
 
@@ -69,11 +74,12 @@ class SnakeGame(Live):
         was_playing = self._playing
         super().pause()
         if was_playing:
+            self._is_paused = True
             self._refresh()
 
     def _begin(self) -> None:
-        self._waiting_keys: deque[str] = deque()
-        self._has_begun = self._has_quit = False
+        self._waiting_keys.clear()
+        self._has_begun = self._has_quit = self._is_paused = False
         if self.room.mouse is None and hasattr(self.room, "create_mouse") and not self._ending():
             self.room.create_mouse()
         self._draw()
@@ -89,7 +95,7 @@ class SnakeGame(Live):
         if key.lower() == "q":
             self._waiting_keys = deque(["q"])
             self._advance()
-        elif key in ARROWS:
+        elif key in ARROWS and not self._is_paused:
             # Each key gets a turn of its own, so two quick ones both count. A held key repeats.
             heading = f"Arrow{self.room.snake.direction.name.title()}"
             repeats = key == (self._waiting_keys or [heading])[-1]
@@ -100,7 +106,7 @@ class SnakeGame(Live):
 
     def _advance(self) -> None:
         if not self._ending():
-            self._has_begun = True
+            self._has_begun, self._is_paused = True, False
             self._take_turn(self._waiting_keys.popleft() if self._waiting_keys else None)
         if self._ending():
             self._set_playing(False)
@@ -126,8 +132,12 @@ class SnakeGame(Live):
             status = f"{ending.removesuffix('!')}. Space starts a new game."
         elif not self._has_begun:
             status = "Click the room, then press an arrow key to start."
+        elif self._is_paused:
+            status = "Paused. Space plays on."
+        elif not self._playing:
+            status = "Paused. Arrows steer the next Step, and Space plays on."
         else:
-            status = f"Length {len(self.room.snake.sections)}" if self._playing else "Paused."
+            status = f"Length {len(self.room.snake.sections)}"
         self._score.value = f"<b>Score {self.score}</b> Best {self._best}"
         self._status.value = status
         self._screen.show(self.room, ending)

@@ -5,6 +5,7 @@ from sandlab.course.workspace import Workspace
 from sandlab.go import load_sgf
 from sandlab.snake.pictures import COLORS
 from tests.browser.lab import NOTEBOOK, until
+from tests.go.test_sgf import BRANCHING, trees
 from tests.programs import answers
 
 ONE_PIXEL = """(canvas, [x, y]) =>
@@ -41,7 +42,7 @@ def test_the_snake_is_steered_onto_a_mouse_and_into_a_wall(lab):
     until(lambda: color_at(game, 2.5 / 6, 2.5 / 6) == COLORS["X"], "the head")
     assert color_at(game, 2.5 / 6, 1.5 / 6) == COLORS["x"]
 
-    for key in ("ArrowUp", "Space"):  # Straight back is ignored.
+    for key in ("ArrowLeft", "Space", "ArrowUp"):  # One is in a pause, and one is straight back.
         lab.page.keyboard.press(key)
     expect(game.root).to_contain_text("Game over")
     assert lab.evaluate("[room.snake.sections[0].y, room.snake.is_alive]") == [5, False]
@@ -77,3 +78,35 @@ def test_a_stone_is_captured_and_a_ko_is_met(lab):
     until(lambda: stone_at(0, 1) == "0", "the start of the record")
     lab.page.keyboard.press("ArrowRight")
     until(lambda: stone_at(0, 1) == "B", "its first move")
+
+
+def test_a_record_is_read_and_branched_and_loses_nothing(lab):
+    (lab.folder / "lines.sgf").write_text(BRANCHING)
+    board = with_answers(lab, "go", "GoGame(Game(5, 0.5))")
+
+    def click(row, col):
+        box = board.canvas.bounding_box()
+        cell = box["width"] / 7
+        lab.page.mouse.click(box["x"] + (col + 1.5) * cell, box["y"] + (row + 1.5) * cell)
+
+    board.name_a_file("Open", "lines.sgf")
+    lab.page.keyboard.press("ArrowRight")
+    expect(board.root).to_contain_text("White to play")
+    lab.page.keyboard.press("Escape")
+    expect(board.canvas).not_to_be_focused()
+    click(0, 4)  # It only gives the board the keys.
+    expect(board.canvas).to_be_focused()
+    click(4, 0)
+    expect(board.root).to_contain_text("starts a variation")
+    lab.page.screenshot(path="/tmp/go12.png")
+    board.name_a_file("Save", "more.sgf")
+    more = BRANCHING.replace(")))", "))(;W[ae]))")
+    assert trees((lab.folder / "more.sgf").read_bytes()) == trees(more)
+    lab.page.keyboard.press("ArrowDown")
+    expect(board.root.locator(".sandlab-comment")).to_have_text("main")
+
+    # However busy the machine is, the two clicks count as close together.
+    lab.evaluate("setattr(__import__('sandlab.go.widget').go.widget, 'DOUBLE_CLICK_SECONDS', 60)")
+    board.button("Pass").dblclick()
+    expect(board.root).to_contain_text("A double click is one pass")
+    expect(board.root).to_contain_text("Black passed")

@@ -33,6 +33,7 @@ def learners(last=8, edits=None):
 def click(widget, *points):
     for point in points:
         x, y = widget._screen._middle(point)
+        send(widget, "mouse_down", x=x, y=y)
         send(widget, "mouse_up", x=x, y=y)
 
 
@@ -163,7 +164,7 @@ def test_the_widget_replays_a_record_as_it_was_played_and_saves_it(widget, tmp_p
     widget._file_bar._name.value = str(path)
     widget._file_bar._submit()
     assert rows(widget.game.board) == ["0BW", "BW0", "000"]
-    widget._slider.value = 3
+    widget._slider.value = 2
     assert widget._comment.value == "&lt;i&gt;ko" and "&lt;b&gt;Bo" in widget._tally.value
     key(widget, "End")
     assert rows(widget.game.board) == rows(load_sgf(path).board) == ["0BW", "0W0", "00B"]

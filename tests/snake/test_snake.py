@@ -219,3 +219,15 @@ def test_an_uneven_retry_is_caught():
         "random.randrange(self.height)", "min(random.randrange(self.height + 1), self.height - 1)"
     )
     assert list(not_passed(check_cells(answers(SNAKE, {6: (LISTING, uneven)}), SNAKE, 6))) == [6]
+
+
+@pytest.mark.parametrize("stop", ["pause", "step"])
+def test_arrows_pressed_in_a_pause_do_not_fire_when_play_goes_on(stop):
+    game = SnakeGame(room_with(9, 9, [(2, 2), (1, 2)], "RIGHT", (8, 8)))
+    game.play()
+    getattr(game, stop)()
+    for pressed in ["ArrowUp", "ArrowLeft", " "]:
+        key(game, pressed)
+    game.step()
+    game.step()
+    assert game.room.snake.direction == SnakeDirection.RIGHT

@@ -84,3 +84,11 @@ def test_a_wrong_task_fails_alone_and_says_why(task, edit, words):
     verdicts = check_cells(answers(SNAKE, {task: edit}), SNAKE, max(task, 9), _known)
     assert not_passed(verdicts) == {task: "failed"}
     assert words in verdicts[task].message
+
+
+def test_a_won_game_may_end_with_is_alive_false():
+    ending = (
+        "room.create_mouse()",
+        "room.create_mouse()\n        else:\n            self.is_alive = False",
+    )
+    assert not_passed(check_cells(answers(SNAKE, {10: ending, 11: ending}), SNAKE)) == {}

@@ -32,7 +32,7 @@ class InRoom(Case):
 
     def seen(self, after: RoomState) -> RoomState:
         """The state, without what the rules leave open."""
-        return after if after.free() else after._replace(mouse=None)
+        return after if after.free() else after._replace(mouse=None, is_alive=True)
 
     def before(self) -> Any:
         return self.state

@@ -87,6 +87,7 @@ class Turning(InRoom):
         super().__init__(state, "turn", key)
 
     def seen(self, after: RoomState) -> RoomState:
+        after = super().seen(after)
         return after if after.is_alive else after._replace(direction=self.state.direction)
 
 
