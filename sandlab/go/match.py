@@ -62,6 +62,7 @@ class Match:
         self.line, self.shown = record.line(), 0
         self.game, self.captures = start
         self.earlier: list[Match] = []  # the games that this one took the place of
+        self._take_turn_from_record()
         self._positions = {ROOT: self._position.copy()}
 
     @classmethod
@@ -137,9 +138,17 @@ class Match:
         return node >= known and self.record.nodes[self.line[self.shown - 1]].children != [node]
 
     def _arrive(self, shown: int, position: Position) -> None:
+        self.shown, (self.game, self.captures) = shown, position
+        self._take_turn_from_record()
         if shown <= MOST_KEPT_IN_A_ROW or shown % 10 == 0:
             self._positions[self.line[shown]] = position.copy()
-        self.shown, (self.game, self.captures) = shown, position
+
+    def _take_turn_from_record(self) -> None:
+        """A problem may begin with White, and say so only by its first move."""
+        following = [self.record.nodes[child] for child in self.node.children]
+        colors = {node.steps[0].color for node in following if node.was_read and node.steps}
+        if colors in ({BLACK}, {WHITE}) and not self.last_step.next_turn:
+            self.game.turn = colors.pop()
 
     def go_to(self, shown: int, on_step: Callable[[], None]) -> None:
         """Only the moves that have never been shown are played."""

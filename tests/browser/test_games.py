@@ -98,7 +98,6 @@ def test_a_record_is_read_and_branched_and_loses_nothing(lab):
     expect(board.canvas).to_be_focused()
     click(4, 0)
     expect(board.root).to_contain_text("starts a variation")
-    lab.page.screenshot(path="/tmp/go12.png")
     board.name_a_file("Save", "more.sgf")
     more = BRANCHING.replace(")))", "))(;W[ae]))")
     assert trees((lab.folder / "more.sgf").read_bytes()) == trees(more)

@@ -68,6 +68,12 @@ def test_a_new_move_starts_a_variation_and_the_records_own_follows_it(widget, tm
     assert rows(widget.game.board)[3] == "000W0"
 
 
+def test_a_problem_can_begin_with_white(widget):
+    open_in(widget, "(;SZ[3]AB[aa];W[bb];B[cc])")
+    click(widget, (1, 1))
+    assert (stones(widget), widget._refusal.value) == ("BW", "")
+
+
 def test_undo_never_discards_the_record(widget, tmp_path):
     click(widget, (1, 1))
     open_in(widget, BRANCHING)

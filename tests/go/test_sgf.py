@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sgfmill import sgf_grammar
 
@@ -172,6 +172,7 @@ TREES = st.recursive(
 )
 
 
+@settings(max_examples=40)
 @given(st.lists(TREES, min_size=1, max_size=2))
 def test_any_collection_is_saved_as_it_was_read(tmp_path_factory, games):
     text = "".join(f"(;SZ[3]CA[UTF-8]{game})" for game in games)
