@@ -17,13 +17,13 @@ from sandlab.support.errors import Complaint
 MOST_KEPT_IN_A_ROW = 1_000
 
 
-class Moment(NamedTuple):
+class GoPosition(NamedTuple):
     """A game as it stands at one node of its record."""
 
     game: Any
     captures: Counter[int]  # by who took them
 
-    def copy(self) -> "Moment":
+    def copy(self) -> "GoPosition":
         """The past never changes, so copies share its entries, and stay quick and small."""
         game = self.game
         shared: dict[int, Any] = {}
@@ -32,7 +32,7 @@ class Moment(NamedTuple):
             shared[id(history)] = copy.copy(history)
         if isinstance(game, Game):
             shared |= {id(game.steps): list(game.steps), id(game.record): game.record}
-        return Moment(copy.deepcopy(game, shared), self.captures.copy())
+        return GoPosition(copy.deepcopy(game, shared), self.captures.copy())
 
 
 class NoRules:
@@ -58,7 +58,7 @@ class NoRules:
 class Match:
     """A record, the line of it that is being followed, and the position that is shown."""
 
-    def __init__(self, record: Record, start: Moment, komi: float) -> None:
+    def __init__(self, record: Record, start: GoPosition, komi: float) -> None:
         """`start` is the position at the record's root. `komi` is for a new game."""
         self.record, self.komi = record, komi
         self.line, self.shown = record.line(), 0
@@ -76,14 +76,14 @@ class Match:
             record, node = record_of(game)
             match = cls(record, _at_the_root(record, game), komi)
             match.line = record.line(node)
-            match._arrive(match.line.index(node), Moment(game, Counter(game.captures)))
+            match._arrive(match.line.index(node), GoPosition(game, Counter(game.captures)))
             return match
         record = Record(game.board.size, komi, game.info if isinstance(game, Game) else {})
         ours, cells = Game(record.size).board, dict(enumerate(game.board.cells))
         held = [(ours.point(index), cells.get(index, EMPTY)) for index in ours.indexes()]
         if stones := tuple(cell for cell in held if cell[1] in (BLACK, WHITE)):
             record.take_in([Step(setup=stones, next_turn=game.turn)])
-        return cls(record, Moment(game, Counter()), komi)
+        return cls(record, GoPosition(game, Counter()), komi)
 
     def beside(self, record: Record) -> "Match":
         """The start of another record, on the same kind of game."""
@@ -97,8 +97,8 @@ class Match:
         self.earlier, other.earlier = earlier, []
 
     @property
-    def _position(self) -> Moment:
-        return Moment(self.game, self.captures)
+    def _position(self) -> GoPosition:
+        return GoPosition(self.game, self.captures)
 
     @property
     def node(self) -> Node:
@@ -139,7 +139,7 @@ class Match:
         self._arrive(self.line.index(node), self._position)
         return node >= known and self.record.nodes[self.line[self.shown - 1]].children != [node]
 
-    def _arrive(self, shown: int, position: Moment) -> None:
+    def _arrive(self, shown: int, position: GoPosition) -> None:
         self.shown, (self.game, self.captures) = shown, position
         self._take_turn_from_record()
         if shown <= MOST_KEPT_IN_A_ROW or shown % 10 == 0:
@@ -183,7 +183,7 @@ class Match:
             self.line = self.record.line(self.line[self.shown])
 
 
-def _at_the_root(record: Record, like: Any) -> Moment:
+def _at_the_root(record: Record, like: Any) -> GoPosition:
     if isinstance(like, NoRules):
         game: Any = NoRules(type(like.board)(record.size))
     else:
@@ -191,7 +191,7 @@ def _at_the_root(record: Record, like: Any) -> Moment:
     if isinstance(game, Game):
         game.record = record if record.nodes[ROOT].was_read else None
         game.info = dict(record.info)
-    position = Moment(game, Counter())
+    position = GoPosition(game, Counter())
     for step in record.nodes[ROOT].steps:
         _replay(position, step)
     return position
@@ -214,7 +214,7 @@ def _play_anyway(game: Any, step: Step) -> None:
     game.turn = OPPONENT[step.color]
 
 
-def _replay(position: Moment, step: Step) -> None:
+def _replay(position: GoPosition, step: Step) -> None:
     game = position.game
     if isinstance(game, Game):
         game.replay(step)
@@ -227,7 +227,7 @@ def _replay(position: Moment, step: Step) -> None:
     game.turn = step.next_turn or game.turn
 
 
-def _counting_captures(position: Moment, step: Step, take: Callable[[Any, Step], None]) -> None:
+def _counting_captures(position: GoPosition, step: Step, take: Callable[[Any, Step], None]) -> None:
     before = Counter(position.game.board.cells)
     take(position.game, step)
     if step.point:
