@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from enum import StrEnum, auto
 from typing import Any, ClassVar, NamedTuple
 
-from sandlab.sand import adapter
+from sandlab.sand import adapter, state
 from sandlab.sand.board_text import read_board
 from sandlab.support.pictures import Color
 
@@ -77,18 +77,21 @@ def with_diagonals(sides: dict[Any, Any], simulator: Any, x: int, y: int) -> Nei
     return neighbors
 
 
-class ParticleAdditions:
+class ParticleAdditions(state.KeepsState):
     RULES: ClassVar[dict[Any, Rule]]
     LOOKS: ClassVar[dict[Any, Appearance]]
     BLANK: ClassVar[Any]  # the EMPTY flavor
+    flavor: Any
 
     def __init__(self, flavor: Any) -> None:
         original: Any = super()
         if look := self.LOOKS.get(flavor):
             original.__init__(self.BLANK)  # It may not cope with a flavor that it never knew.
-            self.flavor, self.lifespan = flavor, look.lifespan
+            state.set_first_flavor(self, flavor)
+            self.lifespan = look.lifespan
         else:
             original.__init__(flavor)
+        state.start_as_declared(self, flavor)
 
     def color(self) -> Any:
         original: Any = super()
@@ -101,6 +104,7 @@ class ParticleAdditions:
         brightness = SPENT_BRIGHTNESS + (1 - SPENT_BRIGHTNESS) * life
         return tuple(round(part * brightness) for part in look.color)
 
+    @state.as_one_turn
     def action(self, neighbors: Any) -> None:
         original: Any = super()
         if rule := self.RULES.get(self.flavor):
@@ -108,6 +112,7 @@ class ParticleAdditions:
         else:
             original.action(neighbors)
 
+    @state.swapping
     def swap_with(self, other: Any) -> None:
         """Trade places: how sand sinks, and how oil floats."""
         self.flavor, other.flavor = other.flavor, self.flavor

@@ -3,7 +3,9 @@
 import inspect
 import re
 from collections.abc import Callable
+from copy import deepcopy
 from enum import StrEnum
+from types import FunctionType
 from typing import Any
 
 from sandlab.extras import additions
@@ -11,8 +13,9 @@ from sandlab.extras.additions import Appearance, Diagonal, OpenEnum, Rule
 from sandlab.extras.character import Character
 from sandlab.extras.method_copier import Copier
 from sandlab.sand import adapter
+from sandlab.sand.state import WRAPPERS, Default, assigned_in
 from sandlab.simulator import ParticleSimulator
-from sandlab.support.objects import functions_of
+from sandlab.support.objects import attributes, functions_of
 from sandlab.support.pictures import Color, is_color
 from sandlab.support.sizes import checked_size
 
@@ -43,6 +46,10 @@ class Kit:
             RULES={},
             LOOKS={},
             BLANK=self.ParticleFlavor.EMPTY,
+            STARTS={},
+            NOT_STATE=frozenset(["flavor", "lifespan", *attributes(sample.particles[0][0])]).union(
+                *map(assigned_in, functions_of(particle))
+            ),
         )
         self.ParticleSimulator = _on_top_of(
             simulator,
@@ -56,7 +63,10 @@ class Kit:
         if lifespans := adapter.look_up(sample, "LIFESPANS"):
             self.LIFESPANS |= lifespans
             copier.replace(lifespans, self.LIFESPANS)
-        copier.copy_members(particle, self.Particle.__bases__[1])
+        copies = self.Particle.__bases__[1]
+        copier.copy_members(particle, copies)
+        if isinstance(inspect.getattr_static(copies, "move_into", None), FunctionType):
+            _add_method(copies, "move_into", copies.move_into)
         copier.copy_members(simulator, self.ParticleSimulator.__bases__[1])
 
     def flavor(
@@ -65,10 +75,12 @@ class Kit:
         letter: str | None = None,
         color: Color | None = None,
         lifespan: int | None = None,
+        state: dict[str, Any] | None = None,
     ) -> Callable[[Rule], Rule]:
         """Make the function below the whole turn of the flavor `name`, new or old.
 
         A new flavor needs a letter and a color. With a lifespan, it fades and dies as fire does.
+        With `state={"heat": 100}`, each has a `heat` that starts at 100. Other flavors' is 0.
         """
         if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z]\w{0,29}", name, re.ASCII):
             raise ValueError('A flavor needs a name of one word, as in @flavor("OIL", ...).')
@@ -84,6 +96,8 @@ class Kit:
             raise ValueError(f"A color is three numbers from 0 to 255, not {color!r}.")
         if lifespan not in (None, -1):
             checked_size("A lifespan", lifespan, LONGEST_LIFESPAN)
+        if state is not None:
+            self._require_state(state)
 
         def add(rule: Rule) -> Rule:
             _require_rule(rule)
@@ -97,11 +111,29 @@ class Kit:
                 self._give_look(member, color or before.color(), lifespan or before.lifespan)
             if letter is not None:
                 self._give_letter(letter, member)
+            if state is not None:
+                self._give_state(member, state)
             # Whatever looks for a program's dice looks through its methods.
             setattr(self.Particle, f"_{name}_rule", rule)
             return rule
 
         return add
+
+    def _require_state(self, state: Any) -> None:
+        if not isinstance(state, dict):
+            raise TypeError(f'State is a dict, as in state={{"heat": 100}}, not {state!r}.')
+        for name in state:
+            if not isinstance(name, str) or not name.isidentifier() or name.startswith("__"):
+                raise ValueError(f'State needs a name of one word, such as "heat", not {name!r}.')
+            taken = getattr(self.Particle, name, None)
+            if name in self.Particle.NOT_STATE or callable(taken) or isinstance(taken, dict):
+                raise ValueError(f"A particle already has `{name}`. Give this state another name.")
+
+    def _give_state(self, flavor: Any, state: dict[str, Any]) -> None:
+        self.Particle.STARTS[flavor] = deepcopy(state)
+        for name, value in state.items():
+            blank = type(value)() if type(value) in (int, float, bool, str) else None
+            setattr(self.Particle, name, Default(name, getattr(self.Particle, name, blank)))
 
     def _give_look(self, flavor: Any, color: Any, lifespan: int) -> None:
         red, green, blue = map(int, color)
@@ -132,11 +164,32 @@ class Kit:
         for name, value in vars(cls).items():
             if name not in ("__dict__", "__weakref__", "__module__", "__doc__"):
                 setattr(target, name, value)
+        if target is self.Particle:
+            self._keep_state_through(vars(cls))
         for function in functions_of(cls):
             for cell in function.__closure__ or ():
                 if cell.cell_contents is cls:  # This is how `super()` finds its place.
                     cell.cell_contents = target
         return target
+
+    def _keep_state_through(self, members: Any) -> None:
+        """What a learner has just added to Particle must carry and reset state, as ours does."""
+        cls = self.Particle
+        methods = {name: one for name, one in members.items() if isinstance(one, FunctionType)}
+        for name in WRAPPERS.keys() & methods.keys():
+            _add_method(cls, name, methods[name])
+        started = set().union(*cls.STARTS.values())
+        if "__init__" in vars(cls):
+            cls.HAS_OWN_INIT = True
+            started |= assigned_in(cls.__init__) - cls.NOT_STATE
+        for name in started & vars(cls).keys():
+            if not hasattr(value := vars(cls)[name], "__get__"):
+                setattr(cls, name, Default(name, value))
+
+
+def _add_method(cls: type, name: str, method: FunctionType) -> None:
+    setattr(cls, name, WRAPPERS[name](method))
+    setattr(cls, f"_{name}_itself", method)  # for whatever looks for a program's dice
 
 
 def _on_top_of(original: type, addition: type, **constants: Any) -> Any:

@@ -13,14 +13,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sandlab import extras
-from sandlab.sand import adapter
+from sandlab.sand import adapter, scene_state
 from sandlab.sand.board_text import read_board
 from sandlab.simulator import ParticleSimulator
 from sandlab.support import files
 from sandlab.support.objects import enum_name
 from sandlab.support.sizes import MAX_SIDE, checked_size
 
-FORMAT = 1
+FORMAT = 2  # A scene with no state is still written as 1, which every release opens.
 HEADER = "sandlab scene"
 ENDINGS = (".scene", ".txt")
 MOST_BYTES = 80_000_000
@@ -33,6 +33,7 @@ class Scene(NamedTuple):
     names: dict[str, str]  # each letter's flavor
     lifespans: dict[tuple[int, int], int] | None = None  # None: everything is new
     rules: str = ""  # base, extras or own; plain board text does not say
+    state: scene_state.SavedState | None = None
 
     @classmethod
     def of(cls, simulator: Any) -> "Scene":
@@ -55,7 +56,7 @@ class Scene(NamedTuple):
         names = {letter: name for name, letter in letters.items() if letter in used}
         is_ours = type(simulator) is ParticleSimulator
         rules = "base" if is_ours else vars(type(simulator)).get("RULES_NAME", "own")
-        return cls(rows, names, lifespans, rules)
+        return cls(rows, names, lifespans, rules, scene_state.state_in(simulator))
 
     def missing_from(self, simulator: Any) -> list[str]:
         used = {self.names[letter] for letter in set().union(*self.rows)}
@@ -75,24 +76,31 @@ class Scene(NamedTuple):
                 particle.lifespan = -1
             for (x, y), lifespan in self.lifespans.items():
                 particles[x][y].lifespan = lifespan
+        scene_state.restore(self.state or {}, particles, simulator)
         simulator.width, simulator.height = len(particles), len(self.rows)
         simulator.particles = particles
 
     def text(self) -> str:
-        by_row: dict[int, list[str]] = {}
-        for (x, y), lifespan in sorted((self.lifespans or {}).items()):
-            by_row.setdefault(y, []).append(f"{x}={lifespan}")
+        state = self.state or {}
         lines = [
-            f"{HEADER} {FORMAT}",
+            f"{HEADER} {FORMAT if state else 1}",
             f"size {len(self.rows[0])} {len(self.rows)}",
             f"rules {self.rules}",
             *(f"flavor {letter} {name}" for letter, name in sorted(self.names.items())),
             "cells",
             *self.rows,
-            *(f"lifespans {y}: {' '.join(by_row[y])}" for y in sorted(by_row, reverse=True)),
+            *_row_lines("lifespans", self.lifespans or {}),
+            *(line for name in sorted(state) for line in _row_lines(f"state {name}", state[name])),
             "end",
         ]
         return "\n".join(lines) + "\n"
+
+
+def _row_lines(label: str, values: dict[tuple[int, int], Any]) -> list[str]:
+    by_row: dict[int, list[str]] = {}
+    for (x, y), value in sorted(values.items()):
+        by_row.setdefault(y, []).append(f"{x}={value}")
+    return [f"{label} {y}: {' '.join(by_row[y])}" for y in sorted(by_row, reverse=True)]
 
 
 def _letters(simulator: Any) -> dict[str, str]:
@@ -108,9 +116,13 @@ def _letters(simulator: Any) -> dict[str, str]:
 
 def read_scene(path: str | PathLike[str], simulator: Any) -> Scene:
     """A scene file, or plain board text in `simulator`'s letters."""
-    text = files.decode(files.read_bytes(Path(path), MOST_BYTES))
-    lines = deque(filter(None, map(str.strip, text.replace("\ufeff", "").lower().split("\n"))))
-    if lines and lines[0].startswith(HEADER[:2]) and HEADER.startswith(lines[0][:7]):
+    path = Path(path)
+    if not path.is_file() and path.name and _with_ending(path).is_file():
+        path = _with_ending(path)
+    text = files.decode(files.read_bytes(path, MOST_BYTES))
+    lines = deque(filter(None, map(str.strip, text.replace("\ufeff", "").split("\n"))))
+    first = lines[0].lower() if lines else ""
+    if first.startswith(HEADER[:2]) and HEADER.startswith(first[:7]):
         return _parsed(lines)
     flavors = adapter.flavors_by_letter(simulator)
     names = {letter: enum_name(flavor) for letter, flavor in flavors.items()}
@@ -119,40 +131,69 @@ def read_scene(path: str | PathLike[str], simulator: Any) -> Scene:
 
 def _parsed(lines: deque[str]) -> Scene:
     def take(pattern: str, example: str) -> tuple[str, ...]:
-        line = lines.popleft() if lines else "end"
+        line = lines.popleft().lower() if lines else "end"
         if match := re.fullmatch(pattern, " ".join(line.split())):
             return match.groups()
-        raise ValueError(f"This scene is damaged: expected `{example}`, but found {line[:40]!r}.")
+        raise _damaged(example, line)
 
-    version = re.fullmatch(r"sandlab\s+scene\s+(\d{1,9})", lines[0])
+    version = re.fullmatch(r"sandlab\s+scene\s+(\d{1,9})", lines[0].lower())
     files.require_known_format("scene", int(version[1]) if version else FORMAT, FORMAT)
-    if lines[-1] != "end":
+    if lines[-1].lower() != "end":
         raise ValueError(CUT_SHORT)
-    take(f"{HEADER} {FORMAT}", f"{HEADER} {FORMAT}")
+    take(f"{HEADER} [1-{FORMAT}]", f"{HEADER} {FORMAT}")
     width, height = map(int, take(r"size (\d{1,9}) (\d{1,9})", "size 40 30"))
     checked_size("A scene's width", width, MAX_SIDE)
     checked_size("A scene's height", height, MAX_SIDE)
     (rules,) = take(r"rules (\w+)", "rules base")
     names: dict[str, str] = {}
-    while lines[0].startswith("flavor"):
+    while lines[0].lower().startswith("flavor"):
         letter, name = take(r"flavor (\S) (\w+)", "flavor s SAND")
         if names.setdefault(letter, name.upper()) != name.upper():
             raise ValueError(f"This scene gives the letter {letter!r} to two flavors.")
     take("cells", "cells")
     if len(lines) <= height:
         raise ValueError(f"This scene should have {height} rows of cells, but has fewer.")
-    rows = read_board("\n".join(lines.popleft() for _ in range(height)), names)
+    rows = read_board("\n".join(lines.popleft().lower() for _ in range(height)), names)
     if (len(rows[0]), len(rows)) != (width, height):
         raise ValueError(f"This scene says that it is {width} wide, but it is {len(rows[0])}.")
     lifespans = {}
+    state: scene_state.SavedState = {}
     while len(lines) > 1:
+        if lines[0].lower().startswith("state"):
+            _read_state(lines.popleft(), state, width, height)
+            continue
         row, pairs = take(r"lifespans (\d{1,9}):((?: \d{1,9}=-?\d{1,99})+)", "lifespans 4: 0=10")
         for pair in pairs.split():
             x, lifespan = map(int, pair.split("="))
             if x >= width or int(row) >= height:
                 raise ValueError(f"This scene has a lifespan for ({x}, {row}), off its grid.")
             lifespans[x, int(row)] = lifespan
-    return Scene(rows, names, lifespans, rules)
+    return Scene(rows, names, lifespans, rules, state)
+
+
+def _read_state(line: str, state: scene_state.SavedState, width: int, height: int) -> None:
+    """Unlike the other lines, this keeps its capitals and spaces, since it can hold text."""
+    pair = rf"\s+(\d{{1,9}})=({scene_state.VALUE})"
+    whole = rf"state\s+({scene_state.NAME})\s+(\d{{1,9}}):((?:{pair})++)"
+    if not (match := re.fullmatch(whole, line, re.IGNORECASE)):
+        raise _damaged("state heat 4: 0=10", line)
+    name, y = match[1], int(match[2])
+    for x, value in re.findall(pair, match[3], re.IGNORECASE):
+        if int(x) >= width or y >= height:
+            raise ValueError(f"This scene has `{name}` for ({x}, {y}), off its grid.")
+        state.setdefault(name, {})[int(x), y] = value
+    if len(state) > scene_state.MOST_NAMES:
+        raise ValueError(f"A scene holds at most {scene_state.MOST_NAMES} kinds of state.")
+
+
+def _damaged(example: str, line: str) -> ValueError:
+    return ValueError(f"This scene is damaged: expected `{example}`, but found {line[:40]!r}.")
+
+
+def _with_ending(path: Path) -> Path:
+    """`forest` and `forest v1.2` have no ending yet. `forest.py` has one, though a wrong one."""
+    has_ending = re.fullmatch(r"\.[a-z]\w{0,4}", path.suffix, re.IGNORECASE)
+    return path if has_ending or not path.name else path.with_name(path.name + ENDINGS[0])
 
 
 def require_scene_name(path: Path) -> None:
@@ -160,9 +201,16 @@ def require_scene_name(path: Path) -> None:
 
 
 def save_scene(sim: Any, path: str | PathLike[str]) -> None:
-    """Write what is in `sim` to a file, replacing any that has this name."""
-    require_scene_name(Path(path))
-    files.write_text(Path(path), Scene.of(sim).text())
+    """Write what is in `sim` to a file, replacing any that has this name.
+
+    A name with no ending gets `.scene`. State that a scene cannot hold is named in a warning.
+    """
+    path = _with_ending(Path(path))
+    require_scene_name(path)
+    text = Scene.of(sim).text()
+    if len(text.encode()) > MOST_BYTES:
+        raise ValueError(f"This scene is too large: the limit is {MOST_BYTES / 1e6:g} MB.")
+    files.write_text(path, text)
 
 
 def load_scene(path: str | PathLike[str], simulator: type | None = None) -> Any:

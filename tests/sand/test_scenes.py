@@ -67,7 +67,7 @@ def test_every_truncation_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ("scene 1", "scene 2", "format 2"),
+        ("scene 1", "scene 3", "format 3"),
         ("FIRE", "PLASMA", "has PLASMA, which this simulator lacks"),
         ("size 3 2", "size 3 99999", "height must be"),
         ("size 3 2", "size 4 2", "4 wide"),

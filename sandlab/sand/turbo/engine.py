@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from sandlab.odds.seeding import seeded
 from sandlab.sand import adapter
+from sandlab.sand.state import KeepsState
 from sandlab.sand.turbo import layout
 from sandlab.sand.turbo.grid import Grid
 from sandlab.sand.turbo.layout import FLAVOR_BITS, FLAVOR_MASK
@@ -137,8 +138,12 @@ class Engine:
     def pixels(self) -> NDArray[np.uint32]:
         """Each cell's color as 0xRRGGBB, from `color()`, which is called once for each state."""
         if new := self.states.all[len(self._colors) :]:
-            colors = [make(self._class, state).color() for state in new]
+            particles = [make(self._class, state) for state in new]
+            colors = [particle.color() for particle in particles]
             self._require_no_side_effects()
+            for particle in particles:  # State of its own may start only when `color` reads it.
+                if isinstance(particle, KeepsState):
+                    require_plain(particle, self._class)
             if not all(map(is_color, colors)):
                 raise Unfaithful("`color` does not always give three numbers from 0 to 255")
             packed = [int(red) << 16 | int(green) << 8 | int(blue) for red, green, blue in colors]

@@ -15,6 +15,7 @@ from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from sandlab.odds.patching import is_real_die
+from sandlab.sand import state
 from sandlab.sand.turbo import allowed, bytecode
 from sandlab.sand.turbo.snapshot import Snapshot
 from sandlab.support.objects import attributes, is_learners, is_library
@@ -116,6 +117,9 @@ class PurityAnalysis:
             return [value.__func__]
         if kind is MethodType:
             return [value.__func__, value.__self__]
+        if kind is FunctionType and value.__globals__ is vars(state):
+            # It acts only on particles with state of their own, and Turbo refuses those.
+            return [getattr(value, "__wrapped__", None)]
         if kind is FunctionType and not is_library(value.__code__.co_filename):
             return self._function(value)
         if kind is CACHED_FUNCTION:
