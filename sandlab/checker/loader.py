@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from typing import Any
 
 from sandlab.checker import limits, model_guard
 from sandlab.checker.second_module import second_source
@@ -15,6 +16,7 @@ from sandlab.program.cells import WHOLE_FILE, Cell
 from sandlab.program.loading import Program, load_fault, placed
 from sandlab.support.errors import is_dangerous
 from sandlab.support.faults import Fault, Status
+from sandlab.support.step_limit import placing_loops
 from sandlab.support.time_limit import guarded
 
 SLOW_SECONDS = 0.05
@@ -87,10 +89,14 @@ class Loader:
             self._slow_scratch.add(origin)
         return fault
 
+    def limited(self, work: Callable[[], Any]) -> Any:
+        self.steps.still_working()
+        with guarded(limits.STATEMENT_SECONDS):
+            return work()
+
     def _attempt(self, origin: Origin, execute: Callable[[], None]) -> Fault | None:
         try:
-            with guarded(limits.STATEMENT_SECONDS):
-                execute()
+            placing_loops(lambda: self.limited(execute), limits.CALL_STEPS)
         except model_guard.UsedModel:
             return Fault(Status.FAILED, found=model_guard.BORROWED)
         except BaseException as error:

@@ -1,6 +1,7 @@
 """Checking an optional cell. It has no right answer, so it must only survive a smoke test."""
 
 from collections.abc import Collection
+from functools import partial
 
 from sandlab.checker import limits
 from sandlab.checker.explain import clash_fault
@@ -10,7 +11,7 @@ from sandlab.checker.steps import Result
 from sandlab.program.cells import Cell
 from sandlab.support.errors import Complaint, crash_fault, is_dangerous
 from sandlab.support.faults import Fault, Status
-from sandlab.support.time_limit import guarded
+from sandlab.support.step_limit import placing_loops
 
 
 def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
@@ -29,8 +30,8 @@ def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
             ]
             if faults:
                 return Result(faults[0], notes)
-            with guarded(limits.STATEMENT_SECONDS):
-                return Result(None, [smoke_test(program, cell), *notes])
+            work = partial(loader.limited, partial(smoke_test, program, cell))
+            return Result(None, [placing_loops(work, 10 * limits.CALL_STEPS), *notes])
         except Complaint as complaint:
             return Result(Fault(Status.FAILED, found=str(complaint)))
         except BaseException as error:

@@ -16,8 +16,7 @@ from sandlab.odds.seeding import fixed_entropy
 from sandlab.program.loading import Program
 from sandlab.support import errors
 from sandlab.support.faults import Fault, Status
-from sandlab.support.step_limit import StepLimit
-from sandlab.support.time_limit import PrintedTooMuch, TookTooLong
+from sandlab.support.step_limit import RUNAWAYS, StepLimit
 
 ONE_POINT = Fraction(1, 100)
 LOOK_AHEAD = 30  # cases after the first that fails, of which one may be plainer
@@ -210,7 +209,7 @@ class Trial:
         """Where time or memory runs out depends on the machine, so a count of lines decides."""
         try:
             return work(self._estimator)
-        except (TookTooLong, MemoryError, PrintedTooMuch):
+        except RUNAWAYS:
             if self.is_brief:
                 raise
         with fixed_entropy(), StepLimit(limits.CALL_STEPS) as steps:

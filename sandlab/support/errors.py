@@ -5,13 +5,12 @@ import linecache
 import re
 import traceback
 from collections.abc import Iterable
-from itertools import takewhile
 from pathlib import Path
 from types import FrameType
 
 from sandlab.support.faults import Fault, Status
 from sandlab.support.objects import is_learners
-from sandlab.support.step_limit import TooManySteps
+from sandlab.support.step_limit import TooManySteps, only_while
 from sandlab.support.time_limit import (
     AskedForDebugger,
     AskedForInput,
@@ -52,9 +51,13 @@ def crash_fault(error: BaseException, home: str = "", guess: bool = True) -> Fau
     found = _cause(error)
     if guess and (name := suggestion(error)):
         found += f". Did you mean `{name}`?"
+    loop = None
     if isinstance(error, TooManySteps) and error.loop:
-        outside = takewhile(lambda pair: pair[0] is not error.loop[0], frames)  # type: ignore[index]
-        frames, found = [*outside, error.loop], LOOP_WENT_ON
+        loop, found = error.loop, LOOP_WENT_ON
+    elif type(error) is TookTooLong:
+        loop = only_while(frames)
+    if loop:
+        frames = [*frames[: [frame for frame, _ in frames].index(loop[0])], loop]
     # A recursion is shown once round, and a comprehension as the line that it is on.
     calls: dict[tuple[str, int], tuple[str, str]] = {}
     for frame, number in frames:

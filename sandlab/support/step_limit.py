@@ -3,13 +3,16 @@
 import linecache
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import FrameType
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from sandlab.support.objects import is_learners
-from sandlab.support.time_limit import TookTooLong
+from sandlab.support.time_limit import PrintedTooMuch, TookTooLong
 
+T = TypeVar("T")
+
+RUNAWAYS = (TookTooLong, MemoryError, PrintedTooMuch)
 LOOP = re.compile(r"\s*(while|for)\b")
 
 
@@ -71,6 +74,27 @@ class StepLimit:
                 if self.steps - entered > self.most / 2:
                     return frame, loop.start
         return None
+
+
+def placing_loops(work: Callable[[], T], most: int) -> T:
+    """If `work` runs away, do it again by a count of lines, which finds the loop on any machine."""
+    try:
+        return work()
+    except RUNAWAYS:
+        pass
+    with StepLimit(most):
+        return work()
+
+
+def only_while(frames: list[tuple[FrameType, int]]) -> tuple[FrameType, int] | None:
+    """With no count to go by: the `while` that these calls are in, if there is just one."""
+    loops = [
+        (frame, loop.start)
+        for frame, number in frames
+        for loop in _loops_around(frame.f_code.co_filename, number)
+        if linecache.getline(frame.f_code.co_filename, loop.start).lstrip().startswith("while")
+    ]
+    return loops[0] if len(loops) == 1 else None
 
 
 def _loops_around(filename: str, number: int) -> Iterator[range]:

@@ -212,3 +212,9 @@ def test_a_task_fails_if_the_models_later_answers_cannot_build_on_it():
 def test_a_helper_named_like_the_models_does_not_upset_later_answers():
     helper = "self.particles.append(column)\n    def particle_at(self, place):\n        return None"
     assert changed(5, "self.particles.append(column)", helper).status == "passed"
+
+
+def test_an_endless_loop_at_the_top_level_is_placed_too():
+    table = "TABLE = []\nwhile len(TABLE) < 3:\n    for n in range(5):\n        while n > 0:\n            n -= 1\nclass Particle"
+    found = changed(2, "class Particle", table)
+    assert (found.status, found.fault.place) == ("timed_out", "task 2, line 3")

@@ -34,7 +34,7 @@ SETTINGS = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS
 
 ENDED = Fault(
     Status.CRASHED,
-    found="The Python process ended while your code ran. Does it call `os._exit` or `os.abort`?",
+    found="Your code ended the whole Python process. Does it call `os._exit` or `os.abort`?",
     is_fleeting=True,
 )
 
