@@ -49,8 +49,10 @@ def _mp4(path: Path, pixels: Pixels, scale: int) -> Writer:
     video.send(None)
     with closing(video):
         while True:
-            video.send(_enlarged(as_image(pixels), scale).tobytes())
-            pixels = yield
+            frame, shown = _enlarged(as_image(pixels), scale).tobytes(), pixels
+            while np.array_equal(pixels, shown):
+                video.send(frame)
+                pixels = yield
 
 
 def _gif(path: Path, pixels: Pixels, scale: int) -> Writer:
@@ -60,8 +62,10 @@ def _gif(path: Path, pixels: Pixels, scale: int) -> Writer:
         file.writelines(header)
         try:
             while True:
+                # A frame that changes nothing needs only one transparent cell.
+                part = np.s_[:, :] if changed.any() else np.s_[:1, :1]
                 frame = GifImagePlugin.getdata(
-                    _paletted(pixels, changed, scale),
+                    _paletted(pixels[part], changed[part], scale),
                     (0, 0),
                     include_color_table=True,
                     duration=1000 // FRAMES_A_SECOND,

@@ -9,6 +9,7 @@ from ipywidgets import Box, Button, Checkbox, VBox, Widget
 from sandlab.canvas.keyboard import Keyboard
 
 STYLE = f"<style>{(Path(__file__).parent / 'style.css').read_text(encoding='utf-8')}</style>"
+SCRIPT = (Path(__file__).parent / "focus.js").read_text(encoding="utf-8")
 
 
 def styled(widget: Any, *names: str) -> Any:
@@ -37,11 +38,10 @@ class Controls:
         return self.watch(box, action)
 
     def watch(self, control: Any, action: Callable[[Any], None]) -> Any:
-        """Call `action` with each value that the user picks, and take the keys back."""
+        """Call `action` with each value that the user picks."""
 
         def changed(change: dict[str, Any]) -> None:
             if not self._is_setting:
-                self.keyboard.canvas.focus()
                 self.handler(action)(change["new"])
 
         control.observe(changed, "value")

@@ -1,5 +1,6 @@
 """A strip that asks for a file's name, and asks again before a file is replaced."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -16,15 +17,16 @@ MOST_OFFERED = 200
 class FileBar(VBox):
     def __init__(self, controls: Controls) -> None:
         self._keyboard = controls.keyboard
-        self._name = Combobox()
+        self._name = Combobox(tooltip="The file's name")
         self._message = HTML()
         self._confirm = styled(controls.button("OK", self._submit), "primary")
-        cancel = styled(controls.button("Cancel", self._hide), "narrow")
+        cancel = styled(controls.button("Cancel", self._hide), "narrow", "cancel")
         super().__init__([row(self._name, self._confirm, cancel), self._message])
         styled(self, "files", "hidden")
         self._name.on_msg(controls.handler(self._heard))
         self._name.observe(lambda change: self._forget_warning(), "value")
-        self._verb = self._ending = ""
+        self._verb = ""
+        self._endings: tuple[str, ...] = ()
         self._use: Callable[[Path], None] | None = None
         self._check: Callable[[Path], None] | None = None
         self._warned_about: Path | None = None
@@ -33,16 +35,18 @@ class FileBar(VBox):
         names = sorted(path.name for path in Path().iterdir() if path.suffix.lower() in endings)
         self._name.options = names[:MOST_OFFERED]
         self._name.placeholder = f"Type or pick a {endings[0]} file"
-        self._show("Open", "", endings[0], use, None)
+        self._show("Open", "", endings, use, None)
+        if not names:
+            self._message.value = prose_html(f"There is no {endings[0]} file in `{Path.cwd()}`.")
 
     def ask_to_write(
         self, verb: str, name: str, check: Callable[[Path], None], use: Callable[[Path], None]
     ) -> None:
         self._name.options = []
-        self._show(verb, name, Path(name).suffix, use, check)
+        self._show(verb, name, (Path(name).suffix,), use, check)
 
-    def _show(self, verb: str, name: str, ending: str, use: Any, check: Any) -> None:
-        self._verb, self._ending, self._use, self._check = verb, ending, use, check
+    def _show(self, verb: str, name: str, endings: tuple[str, ...], use: Any, check: Any) -> None:
+        self._verb, self._endings, self._use, self._check = verb, endings, use, check
         self._name.value = name
         self._forget_warning()
         self.remove_class("sandlab-hidden")
@@ -87,4 +91,12 @@ class FileBar(VBox):
         if not name:
             raise ValueError("Type a file's name.")
         path = Path(name).expanduser()
-        return path if path.suffix or path.is_file() else Path(f"{path}{self._ending}")
+        # What follows the dot in `forest v1.2` or `St. Ives` is no ending, but `.jpg` is.
+        has_ending = re.fullmatch(r"\.[a-z][a-z0-9]{1,4}", path.suffix, re.IGNORECASE)
+        completed = [Path(f"{path}{ending}") for ending in self._endings]
+        if self._check:
+            return path if has_ending else completed[0]
+        if found := next(filter(Path.is_file, [path, *completed]), None):
+            return found
+        missing = path if has_ending else completed[0]
+        raise ValueError(f"There is no `{missing.name}` in `{missing.absolute().parent}`.")

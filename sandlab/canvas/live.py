@@ -4,14 +4,17 @@ import weakref
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
-from ipyevents import Event
+from IPython.display import display
 from ipywidgets import HTML, VBox, Widget
 
-from sandlab.canvas.controls import STYLE, Controls, row, styled
+from sandlab.canvas.controls import SCRIPT, STYLE, Controls, row, styled
 from sandlab.canvas.guard import Guard
 from sandlab.canvas.keyboard import Keyboard
 from sandlab.canvas.play_loop import PlayLoop
+from sandlab.canvas.still import Still
 from sandlab.canvas.surface import Surface
+from sandlab.support.pictures import prose_html
+from sandlab.support.templates import macros
 
 __all__ = ["Live", "row", "styled"]
 
@@ -37,22 +40,30 @@ class Live(VBox):
         self._allow_for, self._taking_long = guard.allow_for, guard.taking_long
         self._refresh = self.play_loop.refresh
         self._beside_canvas, self._keyboard = controls.beside_canvas, controls.keyboard
-        self._footer = [guard.notice, guard.printed]
+        self._news = styled(HTML(), "notice")
+        self._footer = [guard.notice, self._news, guard.printed]
+        self._still = Still(surface, self.play_loop.between_frames)
+        self._has_chores = False
 
         # Running a cell again makes a new widget, and the old one must not play on unseen.
         self._pause_the_others()
+        self._news.value = prose_html(
+            " ".join(filter(None, (o._make_way() for o in Live._everyone)))
+        )
         Live._everyone.add(self)
         self._play_button = styled(self._button(self._play_label, self._toggle, "play"), "primary")
         surface.canvas.on_client_ready(self._handler(self._client_ready))
         surface.canvas.on_key_down(self._handler(self._key_down))
-        self._clicks = Event(source=self, watched_events=["click", "contextmenu"])
-        self._clicks.on_dom_event(self._handler(self._clicked))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
 
+    def _ipython_display_(self) -> None:
+        self._still.display()
+        display(self._repr_mimebundle_(), raw=True)
+
     def _arrange(self, panel: Sequence[Widget], below: Sequence[Widget] = ()) -> None:
-        style = styled(HTML(STYLE), "hidden")
+        style = styled(HTML(STYLE + str(macros("canvas/views.html").script(SCRIPT))), "hidden")
         self.children = [style, self._error, self._beside_canvas(panel), *below, *self._footer]
         # Or else a name or a comment with $ signs in it would be typeset as mathematics.
         styled(self, "live").add_class("mathjax_ignore").add_class("tex2jax_ignore")
@@ -114,16 +125,19 @@ class Live(VBox):
         self._surface.start_afresh()
         self._let_go()
         self._refresh()
+        self._still.begin()
+        if not self._has_chores:
+            self._has_chores = True
+            self.play_loop.repeat(self._do_chores)
 
-    def _clicked(self, event: dict[str, Any]) -> None:
-        if event["type"] == "contextmenu":  # The canvas hears a right button go down, but never up.
-            self._let_go()
-        else:
-            self._keyboard.follow_click(event.get("target", {}).get("tagName"))
+    def _do_chores(self) -> bool:
+        if is_open := self.comm is not None:
+            self._still.renew(self._playing)
+        return is_open
 
     def _key_down(self, key: str, shift: bool, ctrl: bool, meta: bool) -> None:
-        if key in ("Escape", "Tab"):
-            self._surface.canvas.blur()
+        if key in ("Escape", "Tab"):  # See focus.js.
+            self._focus_changed(key == "Tab")
         elif key == " ":
             self._toggle()
         else:
@@ -131,6 +145,13 @@ class Live(VBox):
 
     def _key(self, key: str, shift: bool, command: bool) -> None:
         """A key was pressed. `command` is Ctrl, or Cmd on a Mac."""
+
+    def _focus_changed(self, has_keys: bool) -> None:
+        """The keys have come to the picture by keyboard, or have left it."""
+
+    def _make_way(self) -> str:
+        """A newer canvas may be taking this one's place. Returns anything for that one to say."""
+        return ""
 
     def _let_go(self) -> None:
         """The mouse button is no longer down."""

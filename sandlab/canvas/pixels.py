@@ -49,8 +49,20 @@ def overlaid(pixels: Pixels, colors: dict[tuple[int, int], Any]) -> Pixels:
         if not is_color(color):
             raise Complaint(f"A color is three numbers from 0 to 255, not {clipped(repr(color))}.")
         if 0 <= x < pixels.shape[0] and 0 <= y < pixels.shape[1]:
-            pixels[x, y] = int(color[0]) << 16 | int(color[1]) << 8 | int(color[2])
+            pixels[x, y] = packed(color)
     return pixels
+
+
+def outlined(pixels: Pixels, cells: list[tuple[int, int]]) -> Pixels:
+    """With these cells white, or black where the picture is light."""
+    width, height = pixels.shape
+    inside = [(x, y) for x, y in cells if 0 <= x < width and 0 <= y < height]
+    is_light = {cell: as_rgb(pixels[cell]) @ [0.3, 0.6, 0.1] > 140 for cell in inside}
+    return overlaid(pixels, {cell: (0 if is_light[cell] else 255,) * 3 for cell in inside})
+
+
+def packed(color: Any) -> int:
+    return int(color[0]) << 16 | int(color[1]) << 8 | int(color[2])
 
 
 def as_rgb(pixels: Pixels) -> NDArray[np.uint8]:

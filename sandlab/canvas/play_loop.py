@@ -12,6 +12,7 @@ from sandlab.canvas.receipts import Receipts
 # The kernel reads clicks and keys between frames, so even a slow world must rest.
 LEAST_REST = 0.002
 REST_SHARE = 0.1
+CHORE_SECONDS = 0.5
 
 
 @dataclass
@@ -41,6 +42,16 @@ class PlayLoop:
             action(*arguments)
         else:
             self._events.call_soon_threadsafe(action, *arguments)
+
+    def repeat(self, chore: Callable[[], bool]) -> None:
+        """Do a chore twice a second, playing or paused, for as long as it returns True."""
+
+        def again() -> None:
+            if chore():
+                self.repeat(chore)
+
+        if self._events and not self._events.is_closed():
+            self._events.call_later(CHORE_SECONDS, again)
 
     def refresh(self) -> None:
         """Draw again soon. Many changes in a row cost one drawing."""

@@ -30,6 +30,7 @@ class Surface:
         self.canvas = Canvas(width=width, height=height, _canvas_manager=self._queue)
         self.canvas.add_class("sandlab-canvas")
         self.receipts = Receipts()
+        self.frames = 0  # drawn so far
 
     def fit(self, shown_width: float) -> None:
         """Scale with CSS, but never past the screen."""
@@ -57,6 +58,7 @@ class Surface:
             yield self.canvas
         finally:
             self._queue.flush()
+        self.frames += 1
         self.receipts.count_frame(rectangles)
 
 

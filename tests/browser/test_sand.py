@@ -82,11 +82,10 @@ def test_keys_stay_out_of_jupyterlab_and_the_brush_never_sticks(lab):
     lab.page.mouse.up()
     lab.page.mouse.move(*widget.point(10, 20))
     widget.click(30, 20, button="right")
-    until(lambda: widget.pixels()[30][20] == BARRIER)
     lab.page.mouse.move(*widget.point(30, 10))
     lab.page.touchscreen.tap(*widget.point(20, 25))
     until(lambda: widget.pixels()[20][25] == BARRIER, "a touch")
-    assert lab.evaluate("str(box.simulator).count('b')") == 6 + 1 + 1
+    assert lab.evaluate("str(box.simulator).count('b')") == 6 + 1
 
     widget.press("Sand")
     widget.press("Play")

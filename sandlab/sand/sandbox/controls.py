@@ -1,5 +1,6 @@
 """The Sandbox's own controls: flavor buttons, and Clear, Scenes, Save and Open."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -25,12 +26,15 @@ class FlavorButtons(Box):
         self._buttons: dict[str, Any] = {}
 
     def fill(self) -> None:
+        old, self._buttons = self._buttons, {}
         for letter, (name, color) in self._world.flavors().items():
             label = "Erase" if name == "EMPTY" else name.replace("_", " ").capitalize()
             button = self._controls.button(label, partial(self.press, letter), tip=letter)
             button.layout = Layout(border_left=f"16px solid rgb{color}")
             self._buttons.setdefault(name, styled(button, "flavor"))
         self.children = list(self._buttons.values())
+        for button in old.values():
+            button.close()
         self._show_brush()
 
     def press(self, letter: str) -> None:
@@ -58,7 +62,7 @@ class SceneControls:
         self.save_button = button("Save", self._ask_to_save, "save", "Save this world as a scene")
         ask_to_open = partial(file_bar.ask_to_open, scenes.ENDINGS, self._open)
         self.open_button = button("Open", ask_to_open, "folder-open", "Open a scene")
-        self.menu = Dropdown(options=[NO_SCENE], disabled=True)
+        self.menu = Dropdown(options=[NO_SCENE], disabled=True, tooltip="Scenes to start from")
         owner.controls.watch(self.menu, self._draw_scene)
 
     def offer_scenes(self) -> None:
@@ -92,6 +96,8 @@ class SceneControls:
         self._file_bar.ask_to_write("Save", self._name, scenes.require_scene_name, self._save)
 
     def _save(self, path: Path) -> None:
-        scenes.save_scene(self._world.simulator, path)
+        with warnings.catch_warnings(record=True) as left_out:
+            warnings.simplefilter("always", UserWarning)
+            scenes.save_scene(self._world.simulator, path)
         self._name = str(path)
-        self._owner.guard.say(f"Saved `{path}`.")
+        self._owner.guard.say(" ".join([f"Saved `{path}`.", *(str(w.message) for w in left_out)]))

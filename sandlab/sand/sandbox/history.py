@@ -38,10 +38,14 @@ class Snapshot:
     def _number(self, particle: Any, known: dict[Any, int]) -> int:
         values = attributes(particle)
         is_simple = all(isinstance(value, SIMPLE) for value in values.values())
-        kind = (type(particle), *values.items()) if is_simple else id(particle)
+        kind = (
+            (type(particle), *values.items(), *map(type, values.values()))
+            if is_simple
+            else id(particle)
+        )
         if kind not in known:
             known[kind] = len(self._kinds)
-            self._kinds.append(copy.deepcopy(particle))
+            self._kinds.append(adapter.twin(particle) or copy.deepcopy(particle))
         return known[kind]
 
     def restore(self, world: Simulation) -> None:

@@ -2,17 +2,22 @@
 
 from typing import Any
 
+import numpy as np
+
 from sandlab.canvas.brush import Point
-from sandlab.canvas.pixels import Pixels, from_colors
+from sandlab.canvas.pixels import Pixels, from_colors, packed
 from sandlab.sand import adapter
+from sandlab.sand.palette import distinct_colors
 from sandlab.sand.turbo.fallback import Turbo
 from sandlab.sand.turbo.fast_simulator import FastSimulator
+from sandlab.sand.turbo.layout import FLAVOR_MASK
 from sandlab.simulator import ParticleSimulator
 from sandlab.support.errors import Complaint, clipped
-from sandlab.support.objects import enum_name
+from sandlab.support.objects import attributes, enum_name
 from sandlab.support.pictures import Color
 
 MOST_SIDE = 600
+MOST_SHOWN = 8  # of a particle's attributes
 
 # What the canvas says while a method is still to be written.
 WAITING_FOR = {
@@ -31,10 +36,23 @@ def suits_turbo(simulator: Any) -> bool:
     )
 
 
+def _briefly(value: Any) -> str:
+    return f"{value:.6g}" if isinstance(value, float) else clipped(enum_name(value))
+
+
 class Simulation:
     def __init__(self, simulator: Any) -> None:
         self.simulator = adapter.unwrapped(simulator)
         self.turbo: Turbo | None = getattr(simulator, "turbo", None)
+        self._palette: dict[str, Color] = {}
+
+    def set_palette(self, on: bool) -> None:
+        """Show each flavor in one color that anyone can tell from the rest, whatever its age."""
+        flavors = adapter.flavors_by_name(self.simulator) if on else {}
+        self._palette = distinct_colors({name: self._own_color(f) for name, f in flavors.items()})
+
+    def _own_color(self, flavor: Any) -> Color:
+        return adapter.safe_color(type(self.simulator.particles[0][0])(flavor))
 
     def set_turbo(self, on: bool) -> None:
         if self.turbo and not on:
@@ -54,17 +72,21 @@ class Simulation:
 
     def flavors(self) -> dict[str, tuple[str, Color]]:
         """Each letter's flavor name and color."""
-        make = type(self.simulator.particles[0][0])
         return {
-            letter: (enum_name(flavor), adapter.safe_color(make(flavor)))
+            letter: (name := enum_name(flavor), self._palette.get(name) or self._own_color(flavor))
             for letter, flavor in adapter.flavors_by_letter(self.simulator).items()
         }
 
     def describe(self, x: int, y: int) -> str:
         try:
             particle = self.simulator.particles[x][y]
-            flavor = enum_name(particle.flavor)
-            return clipped(f"({x}, {y}) {flavor}, lifespan {particle.lifespan!r}")
+            held = {"lifespan": particle.lifespan} | attributes(particle)
+            shown = [
+                f"{name} {_briefly(value)}" for name, value in held.items() if name != "flavor"
+            ]
+            return ", ".join(
+                [f"({x}, {y}) {clipped(enum_name(particle.flavor))}", *shown[:MOST_SHOWN]]
+            )
         except Exception:  # A half-built grid can hold anything.
             return f"({x}, {y})"
 
@@ -79,7 +101,7 @@ class Simulation:
 
     def draw(self) -> Pixels:
         if self.turbo and (pixels := self.turbo.pixels()) is not None:
-            return pixels
+            return self._in_palette(pixels)
         if self.can("draw"):
             return self._pixels(self.simulator.draw(), "draw")
         columns = self.simulator.particles
@@ -95,4 +117,18 @@ class Simulation:
         return self.draw()
 
     def _pixels(self, colors: Any, method: str) -> Pixels:
-        return from_colors(colors, self.simulator.width, self.simulator.height, method)
+        simulator = self.simulator
+        return self._in_palette(from_colors(colors, simulator.width, simulator.height, method))
+
+    def _in_palette(self, pixels: Pixels) -> Pixels:
+        """A cell that holds no known flavor keeps its own color."""
+        if not self._palette:
+            return pixels
+        known = {name: packed(color) for name, color in self._palette.items()}
+        if engine := self.turbo and self.turbo.engine:
+            by_number = np.array([known.get(enum_name(one), -1) for one in engine.states.flavors])
+            colors = by_number[engine.grid.inside() & FLAVOR_MASK]
+        else:
+            columns = self.simulator.particles
+            colors = np.array([[known.get(enum_name(p.flavor), -1) for p in c] for c in columns])
+        return np.where(colors < 0, pixels, colors).astype(np.uint32)

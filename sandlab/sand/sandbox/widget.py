@@ -4,12 +4,12 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
-from ipywidgets import HTML, IntSlider, SelectionSlider
+from ipywidgets import HTML, IntSlider, SelectionSlider, VBox
 
-from sandlab.canvas.brush import Brush, Point
+from sandlab.canvas.brush import ARROWS, Brush, Point
 from sandlab.canvas.file_bar import FileBar
 from sandlab.canvas.live import Live, row, styled
-from sandlab.canvas.pixels import Pixels, overlaid
+from sandlab.canvas.pixels import Pixels, outlined, overlaid
 from sandlab.canvas.record_button import RecordButton
 from sandlab.canvas.surface import PixelSurface
 from sandlab.extras.character import Character
@@ -27,6 +27,12 @@ SPEEDS = [1, 2, 5, 10, 20, 30, 60]
 TURBO_IS_ON = (
     "Turbo runs your `Particle` class, compiled, in place of your `tick`, `draw` and `frame`."
 )
+KEYS = "letters pick a flavor, Space plays, arrows aim, Enter starts or stops painting"
+STEERING = (
+    "While it plays, the left and right arrows walk, up jumps, and down stops. "
+    "Shift and an arrow moves the brush."
+)
+PALETTE = "One color for each flavor, told apart with any common color blindness"
 WARMING_UP = "Warming Turbo up. The very first time, this takes a few seconds."
 
 
@@ -50,7 +56,7 @@ class Sandbox(Live):
         if character is not None and not isinstance(character, Character):
             raise TypeError(f"character must be a Character, not {character!r}.")
         self._screen = PixelSurface(width, height)
-        super().__init__(self._screen, "letters pick a flavor, Space plays")
+        super().__init__(self._screen, KEYS)
         self._allow_for(width * height)
         self._world = Simulation(simulator)
         self._ticks = 0
@@ -81,6 +87,7 @@ class Sandbox(Live):
         self._character_switch = self._switch(
             "Character", "Steer with the arrow keys", self._switch_character
         )
+        self._palette_switch = self._switch("Color-blind colors", PALETTE, self._switch_palette)
         self._count = styled(HTML("Tick 0"), "status")
         self._inspector = styled(HTML(), "status", "inspector")
         step = self._button("Step", self.step, "step-forward")
@@ -93,7 +100,7 @@ class Sandbox(Live):
             row(tools.save_button, tools.open_button, recorder.button),
             self._file_bar,
             recorder.progress,
-            row(self._turbo_switch, self._character_switch),
+            VBox([row(self._turbo_switch, self._character_switch), self._palette_switch]),
             self._count,
             self._inspector,
         ]
@@ -129,20 +136,33 @@ class Sandbox(Live):
             self._world.set_turbo(False)
         self._set(self._turbo_switch, self.turbo)
 
+    def _switch_palette(self, on: bool) -> None:
+        self._world.set_palette(on)
+        self._flavors.fill()
+        self._refresh()
+
     def _switch_character(self, on: bool) -> None:
         if on:
             self._character.enter(self.simulator)
-            self._say("While it plays, the left and right arrows walk, up jumps, and down stops.")
+            self._say(STEERING)
         self._count_ticks(self._ticks)
         self._refresh()
 
     def _key(self, key: str, shift: bool, command: bool) -> None:
         if command and key.lower() in ("z", "y"):
             (self._history.redo if shift or key.lower() == "y" else self._history.undo)()
-        elif key.startswith("Arrow") and self.character:
+        elif key in ARROWS and self.character and not shift:
             self.character.press(key)
+        elif key in ARROWS or key == "Enter":
+            self._brush.press(key, finely=shift)
+            self._refresh()
         elif len(key) == 1 and not command:
             self._flavors.press(key.lower())
+
+    def _focus_changed(self, has_keys: bool) -> None:
+        if has_keys or self._brush.cursor:
+            self._brush.show_cursor(has_keys)
+            self._refresh()
 
     def _begin_stroke(self) -> None:
         self._error.value = ""
@@ -159,7 +179,8 @@ class Sandbox(Live):
 
     def _inspect(self) -> None:
         over = self._brush.over
-        self._inspector.value = escape(self._world.describe(*over)) if over else ""
+        state = " · Brush down" if self._brush.cursor and self._brush.held else ""
+        self._inspector.value = escape(self._world.describe(*over) + state) if over else ""
 
     def _replace(self, change: Callable[[], None]) -> None:
         self._history.remember(change)
@@ -180,8 +201,16 @@ class Sandbox(Live):
         super().pause()
         self._count_ticks(self._ticks)
 
+    def _make_way(self) -> str:
+        if not (path := self._recorder.path):
+            return ""
+        self._error.value = ""
+        self._attempt(self._recorder.finish)
+        ending = "could not be saved" if self._error.value else f"is saved as `{path}`"
+        return f"The recording that was under way has stopped, and {ending}."
+
     def close(self) -> None:
-        if hasattr(self, "_recorder"):
+        if hasattr(self, "_recorder") and self._recorder.path:
             self._attempt(self._recorder.finish)
         super().close()
 
@@ -194,22 +223,24 @@ class Sandbox(Live):
         pixels = self._world.frame()
         if self.character:
             self.character.tick(self.simulator)
-        self._show(pixels, is_new_frame=True)
+            pixels = self._world.draw()  # Its `touch` may have changed the world.
+        self._show(pixels, is_step=not self._playing)
         self._show_turbo()
         self._count_ticks(self._ticks + 1)
 
     def _draw(self) -> None:
-        self._show(self._world.draw(), is_new_frame=False)
+        self._show(self._world.draw(), is_step=False)
         self._inspect()
 
-    def _show(self, pixels: Pixels, is_new_frame: bool) -> None:
+    def _show(self, pixels: Pixels, is_step: bool) -> None:
         if pixels.shape != (self._screen.canvas.width, self._screen.canvas.height):
             self._screen.resize(*pixels.shape)
             self._allow_for(pixels.size)
         if self.character:
             pixels = overlaid(pixels, self.character.draw())
-        self._screen.show(pixels)
-        self._recorder.see(pixels, is_new_frame)
+        outline = self._brush.outline()
+        self._screen.show(outlined(pixels, outline) if outline else pixels)
+        self._recorder.see(pixels, is_step)
 
     def _interval(self) -> float:
         return 1 / self._speed.value
