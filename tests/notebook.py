@@ -17,4 +17,8 @@ class Kernel:
         with capture_output() as shown:
             self.shell.run_cell(source)
         self.html = "".join(output.data.get("text/html", "") for output in shown.outputs)
-        return shown.stdout + shown.stderr + "\n".join(o.data["text/plain"] for o in shown.outputs)
+        return (
+            shown.stdout
+            + shown.stderr
+            + "\n".join(o.data["text/plain"] for o in shown.outputs if o.data)
+        )

@@ -24,14 +24,14 @@ class Guard:
         self.error = styled(HTML(), "error")
         self.printed = styled(HTML(), "printed")
         self._on_error = on_error
-        self._is_attempting = False
+        self.is_attempting = False
 
     def attempt(self, action: Callable[[], Any]) -> None:
         """Errors in callbacks appear nowhere by themselves, and Interrupt does not reach them."""
-        if self._is_attempting:
+        if self.is_attempting:
             action()
             return
-        self._is_attempting = True
+        self.is_attempting = True
         try:
             with guarded(self.seconds) as self._allowance:
                 action()
@@ -40,14 +40,14 @@ class Guard:
             fault = None if isinstance(error, errors.Complaint) else errors.crash_fault(error)
             self.error.value = macros("canvas/views.html").stopped(error, fault)
         finally:
-            self._is_attempting = False
+            self.is_attempting = False
         if printed := self._allowance.printed:
             self.printed.value = macros("canvas/views.html").printed(printed)
 
     def allow_for(self, cells: int) -> None:
         """A larger world gets more time, from this call on."""
         self.seconds = max(self.seconds, CALL_SECONDS + SECONDS_A_CELL * cells)
-        if self._is_attempting:
+        if self.is_attempting:
             self._allowance.seconds = self.seconds
             self._allowance.renew()
 

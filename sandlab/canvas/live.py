@@ -13,25 +13,32 @@ from sandlab.canvas.keyboard import Keyboard
 from sandlab.canvas.play_loop import PlayLoop
 from sandlab.canvas.still import Still
 from sandlab.canvas.surface import Surface
+from sandlab.program import current
+from sandlab.support.errors import Complaint
 from sandlab.support.pictures import prose_html
 from sandlab.support.templates import macros
 
 __all__ = ["Live", "row", "styled"]
+
+TOOK_UP = "This canvas has taken up your new code, and kept its world."
+NOT_TAKEN_UP = "So it still runs your earlier code. Run this cell again for a new world."
 
 
 class Live(VBox):
     """A canvas with a panel beside it. Subclasses fill in the three methods at the end."""
 
     _everyone: ClassVar["weakref.WeakSet[Live]"] = weakref.WeakSet()
+    _last_used: ClassVar["weakref.ref[Live] | None"] = None
     _play_label = "Play"
 
     def __init__(self, surface: Surface, keys: str) -> None:
         super().__init__()
+        before = set(vars(self))
         self._surface = surface
         self.guard = guard = Guard(self._give_up)
         self.controls = controls = Controls(self._handler, Keyboard(surface.canvas, keys))
         self.play_loop = PlayLoop(
-            surface.receipts, guard.attempt, self._advance, self._draw, self._interval
+            surface.receipts, self._with_current_code, self._advance, self._draw, self._interval
         )
         # The helpers that a subclass uses.
         self._attempt, self._say, self._error = guard.attempt, guard.say, guard.error
@@ -41,7 +48,9 @@ class Live(VBox):
         self._refresh = self.play_loop.refresh
         self._beside_canvas, self._keyboard = controls.beside_canvas, controls.keyboard
         self._news = styled(HTML(), "notice")
-        self._footer = [guard.notice, self._news, guard.printed]
+        self._remarks = styled(HTML(), "notice")
+        self._footer = [self._news, self._remarks, guard.notice, guard.printed]
+        self._edition = current.edition()
         self._still = Still(surface, self.play_loop.between_frames)
         self._has_chores = False
 
@@ -51,9 +60,11 @@ class Live(VBox):
             " ".join(filter(None, (o._make_way() for o in Live._everyone)))
         )
         Live._everyone.add(self)
+        Live._last_used = weakref.ref(self)
         self._play_button = styled(self._button(self._play_label, self._toggle, "play"), "primary")
         surface.canvas.on_client_ready(self._handler(self._client_ready))
         surface.canvas.on_key_down(self._handler(self._key_down))
+        self._machinery = set(vars(self)) - before | {"_machinery"}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
@@ -82,7 +93,7 @@ class Live(VBox):
         """Pause, and move on by one frame."""
         self.pause()
         self._error.value = ""
-        self._attempt(self._advance)
+        self._with_current_code(self._advance)
 
     def close(self) -> None:
         if hasattr(self, "play_loop"):  # A widget that refused its arguments is closed too.
@@ -117,9 +128,39 @@ class Live(VBox):
         def handle(*arguments: Any) -> None:
             if self._surface.receipts.are_lost:  # Someone is there after all.
                 self._client_ready()
-            self._attempt(lambda: action(*arguments))
+            Live._last_used = weakref.ref(self)
+            self._with_current_code(lambda: action(*arguments))
 
         return lambda *arguments: self.play_loop.between_frames(handle, *arguments)
+
+    def _with_current_code(self, action: Callable[[], Any]) -> None:
+        self._catch_up()
+        self._attempt(action)
+
+    def _catch_up(self) -> None:
+        """Take up newly saved code. Loading it can be slow, so that is outside the time limit."""
+        if self.guard.is_attempting or self._edition == (edition := current.edition()):
+            return
+        self._edition = edition
+        self._attempt(self._take_up_code)
+        self._show_remarks()
+
+    def _take_up_code(self) -> None:
+        try:
+            with self._taking_long("Taking up your new code."):
+                is_theirs = self._upgrade()
+        except Complaint as complaint:
+            self._news.value = prose_html(f"{complaint} {NOT_TAKEN_UP}")
+            is_theirs = False
+        if is_theirs:
+            self._error.value = self.guard.printed.value = ""
+            self._news.value = prose_html(TOOK_UP)
+        self._code_changed()
+        self._refresh()
+
+    def _show_remarks(self) -> None:
+        remarks = filter(None, map(current.remarks, self._holdings()))
+        self._remarks.value = prose_html(next(remarks, ""))
 
     def _client_ready(self) -> None:
         self._surface.start_afresh()
@@ -129,9 +170,13 @@ class Live(VBox):
         if not self._has_chores:
             self._has_chores = True
             self.play_loop.repeat(self._do_chores)
+            self.play_loop.between_frames(self._show_remarks)
 
     def _do_chores(self) -> bool:
         if is_open := self.comm is not None:
+            # Any other canvas may be long gone from the page, so it waits until it is touched.
+            if Live._last_used and Live._last_used() is self:
+                self._catch_up()
             self._still.renew(self._playing)
         return is_open
 
@@ -145,6 +190,18 @@ class Live(VBox):
 
     def _key(self, key: str, shift: bool, command: bool) -> None:
         """A key was pressed. `command` is Ctrl, or Cmd on a Mac."""
+
+    def _holdings(self) -> list[Any]:
+        """What to bring up to date with new code: all that the subclass keeps, widgets apart."""
+        kept = (value for name, value in vars(self).items() if name not in self._machinery)
+        return [value for value in kept if not isinstance(value, Widget | Surface)]
+
+    def _upgrade(self) -> bool:
+        """Returns whether any of it is a learner's."""
+        return current.upgrade(*self._holdings())
+
+    def _code_changed(self) -> None:
+        """Newly saved code has been loaded."""
 
     def _focus_changed(self, has_keys: bool) -> None:
         """The keys have come to the picture by keyboard, or have left it."""

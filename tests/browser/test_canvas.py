@@ -3,8 +3,11 @@
 import nbformat
 from playwright.sync_api import expect
 
+from sandlab.course.installed_tracks import load_track
+from sandlab.course.workspace import Workspace
 from tests.browser.lab import NOTEBOOK, until
-from tests.browser.test_sand import BARRIER, SAND, SMALL
+from tests.browser.test_sand import BARRIER, CELLS, SAND, SMALL
+from tests.programs import answers
 from tests.sand.test_recording import frames
 
 THREE = [SMALL, "SnakeGame()", "GoGame()"]
@@ -159,3 +162,23 @@ def test_a_notebook_with_no_kernel_shows_pictures(lab):
     lab.open("untrusted.ipynb")
     assert not lab.page.evaluate(f"{NOTEBOOK}.content.widgets[0].model.trusted")
     shows_stills()
+
+
+def test_a_playing_world_follows_a_changed_rule(lab):
+    for cell in answers()[:19]:
+        Workspace(lab.folder).save(load_track("sand"), cell)
+    source = "box = Sandbox(ParticleSimulator(40, 30))\nbox"
+    lab.open_new("rule.ipynb", "%begin sand 19", CELLS[11], source)
+    lab.run(0)
+    lab.run(2)
+    widget = lab.widget(2)
+    widget.click(7, 15)
+    widget.press("Play")
+    until(lambda: widget.pixels()[7][0] == SAND, "the grain to land")
+    lab.type(1, CELLS[11].replace("Direction.DOWN", "Direction.UP"))
+    until(lambda: widget.pixels()[7][29] == SAND, "the same grain to rise")
+    expect(widget.root).to_contain_text("taken up your new code")
+    expect(widget.root.locator(".sandlab-notice", has_text="11")).to_have_count(1)
+    widget.press("Pause")
+    lab.type(1, CELLS[11])
+    expect(widget.root.locator(".sandlab-notice", has_text="11")).to_have_count(0)

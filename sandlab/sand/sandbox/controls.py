@@ -74,8 +74,11 @@ class SceneControls:
     def _draw_scene(self, name: str | None) -> None:
         if name and name != NO_SCENE:
             self._owner.controls.set(self.menu, NO_SCENE)
-            self._load(starting_scenes.drawn(name.lower(), self._world.simulator))
-            self._owner.play()
+            self.play_scene(name.lower())
+
+    def play_scene(self, name: str) -> None:
+        self._load(starting_scenes.drawn(name, self._world.simulator))
+        self._owner.play()
 
     def _load(self, scene: scenes.Scene) -> None:
         checked_size("A Sandbox's width", len(scene.rows[0]), MOST_SIDE)

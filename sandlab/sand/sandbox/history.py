@@ -19,7 +19,7 @@ from sandlab.support.objects import SIMPLE, attributes
 MOST_STEPS = 40  # At four bytes a cell, that is 58 MB for the largest canvas.
 
 
-class Snapshot:
+class SavedWorld:
     """One particle of each kind, and which kind is in each cell."""
 
     def __init__(self, world: Simulation) -> None:
@@ -48,6 +48,14 @@ class Snapshot:
             self._kinds.append(adapter.twin(particle) or copy.deepcopy(particle))
         return known[kind]
 
+    def particles(self) -> list[Any]:
+        """Its particles. Turbo's numbers mean nothing to newer code, so they are dropped."""
+        if self._states is not None:
+            used, cells = np.unique(self._cells, return_inverse=True)
+            self._kinds = list(map(self._particle, used.tolist()))
+            self._cells, self._states = cells.reshape(self._cells.shape).astype(np.int32), None
+        return self._kinds
+
     def restore(self, world: Simulation) -> None:
         engine = world.turbo and world.turbo.collected_engine()
         if engine and engine.states is self._states:
@@ -68,8 +76,8 @@ class History:
 
     def __init__(self, owner: Live, world: Simulation) -> None:
         self._world, self._refresh = world, owner.play_loop.refresh
-        self._past: deque[Snapshot] = deque(maxlen=MOST_STEPS)
-        self._future: deque[Snapshot] = deque()
+        self._past: deque[SavedWorld] = deque(maxlen=MOST_STEPS)
+        self._future: deque[SavedWorld] = deque()
         self.undo = partial(self._travel, self._past, self._future)
         self.redo = partial(self._travel, self._future, self._past)
         button = owner.controls.button
@@ -79,15 +87,23 @@ class History:
 
     def remember(self, change: Callable[[], None] = lambda: None) -> None:
         """Keep the world as it is now, unless `change` fails."""
-        before = Snapshot(self._world)
+        before = SavedWorld(self._world)
         change()
         self._past.append(before)
         self._future.clear()
         self._show()
 
-    def _travel(self, source: deque[Snapshot], other: deque[Snapshot]) -> None:
+    def particles(self) -> list[list[Any]]:
+        return [snapshot.particles() for snapshot in (*self._past, *self._future)]
+
+    def forget(self) -> None:
+        self._past.clear()
+        self._future.clear()
+        self._show()
+
+    def _travel(self, source: deque[SavedWorld], other: deque[SavedWorld]) -> None:
         if source:
-            now = Snapshot(self._world)
+            now = SavedWorld(self._world)
             source[-1].restore(self._world)
             source.pop()
             other.append(now)

@@ -13,12 +13,14 @@ from sandlab.canvas.pixels import Pixels, outlined, overlaid
 from sandlab.canvas.record_button import RecordButton
 from sandlab.canvas.surface import PixelSurface
 from sandlab.extras.character import Character
+from sandlab.program import current
 from sandlab.sand import adapter
 from sandlab.sand.sandbox.controls import FlavorButtons, SceneControls
 from sandlab.sand.sandbox.history import History
 from sandlab.sand.sandbox.simulation import MOST_SIDE, Simulation, suits_turbo
 from sandlab.sand.turbo.engine import load_kernel
 from sandlab.simulator import ParticleSimulator
+from sandlab.support.errors import Complaint
 from sandlab.support.sizes import checked_size
 
 DEFAULT_SIDE = 150
@@ -33,6 +35,7 @@ STEERING = (
     "Shift and an arrow moves the brush."
 )
 PALETTE = "One color for each flavor, told apart with any common color blindness"
+NO_UNDO = "Undo starts afresh, because its steps do not fit your new code."
 WARMING_UP = "Warming Turbo up. The very first time, this takes a few seconds."
 
 
@@ -60,14 +63,18 @@ class Sandbox(Live):
         self._allow_for(width * height)
         self._world = Simulation(simulator)
         self._ticks = 0
-        self._character = character or Character()
+        self._character: Any = character
+        self._is_character_given = character is not None
+        # None leaves it to us. A FastSimulator comes with it on.
+        self._wants_turbo = True if turbo is None and self.turbo else turbo
+        self._has_lost_undo = False
         self._build_controls(width, height)
         canvas, size = self._screen.canvas, lambda: self._size.value
         self._brush = Brush(canvas, size, self._begin_stroke, self._paint, self._inspect)
         self._brush.listen(self._handler)
 
         self._say(self._world.waiting_for())
-        self.turbo = suits_turbo(simulator) if turbo is None else turbo
+        self._attempt(self._settle_turbo)
         self._set(self._character_switch, character is not None)
         self._attempt(lambda: self._switch_character(character is not None))
         for prepare in (self._draw, self._flavors.fill, self._tools.offer_scenes):
@@ -83,7 +90,7 @@ class Sandbox(Live):
         self._size = IntSlider(size, 1, WIDEST_BRUSH, description="Brush")
         speed = SPEEDS[-1 if height > 60 else -2]
         self._speed = SelectionSlider(options=SPEEDS, value=speed, description="Speed")
-        self._turbo_switch = self._switch("Turbo", TURBO_IS_ON, self._switch_turbo)
+        self._turbo_switch = self._switch("Turbo", TURBO_IS_ON, self._choose_turbo)
         self._character_switch = self._switch(
             "Character", "Steer with the arrow keys", self._switch_character
         )
@@ -121,9 +128,55 @@ class Sandbox(Live):
 
     @turbo.setter
     def turbo(self, on: bool) -> None:
-        self._attempt(lambda: self._switch_turbo(on))
+        self._attempt(lambda: self._choose_turbo(on))
 
-    def _switch_turbo(self, on: bool) -> None:
+    def play_scene(self, name: str) -> None:
+        """Start one of the scenes in the menu, such as "hanging garden"."""
+        self._tools.play_scene(name.lower())
+
+    def _holdings(self) -> list[Any]:
+        return [self.simulator, self._character]
+
+    def _upgrade(self) -> bool:
+        self._world.set_turbo(False)  # Its tables hold the old rules.
+        is_theirs = super()._upgrade()
+        try:
+            current.upgrade(self._history.particles())
+        except Complaint:  # A flavor that is gone from the world must not hold the world back.
+            self._history.forget()
+            self._has_lost_undo = True
+        return is_theirs
+
+    def _code_changed(self) -> None:
+        self._say(self._world.waiting_for())
+        self._settle_turbo()
+        if self._has_lost_undo:
+            self._has_lost_undo = False
+            self._say(NO_UNDO)
+        if self.character and self._find_character():
+            self.character.enter(self.simulator)
+        self._switch_palette(self._palette_switch.value)
+        self._tools.offer_scenes()
+
+    def _find_character(self) -> bool:
+        """The learner's own, if they have made one. Returns whether that is someone new."""
+        if self._is_character_given:
+            return False
+        with self._taking_long("Looking for your character."):
+            theirs = current.lookup("Character")
+        kind = theirs if isinstance(theirs, type) and issubclass(theirs, Character) else Character
+        if is_new := type(self._character) is not kind:
+            self._character = kind()
+        return is_new
+
+    def _choose_turbo(self, on: bool) -> None:
+        self._wants_turbo = on
+        self._settle_turbo()
+
+    def _settle_turbo(self) -> None:
+        on = self._wants_turbo
+        if on is None:
+            on = suits_turbo(self.simulator)
         if on != self.turbo:
             self._world.set_turbo(on)
             self._say(TURBO_IS_ON if on else self._world.waiting_for())
@@ -143,6 +196,7 @@ class Sandbox(Live):
 
     def _switch_character(self, on: bool) -> None:
         if on:
+            self._find_character()
             self._character.enter(self.simulator)
             self._say(STEERING)
         self._count_ticks(self._ticks)

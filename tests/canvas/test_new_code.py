@@ -1,0 +1,105 @@
+"""An open canvas takes up newly saved code, and keeps its world."""
+
+import pytest
+
+from sandlab.course.installed_tracks import load_track
+from sandlab.course.workspace import Workspace
+from tests.programs import answers
+from tests.sand.test_sandbox import click, key
+
+CELLS = {cell.task: cell.text for cell in answers()}
+RISING = CELLS[11].replace("Direction.DOWN", "Direction.UP")
+GUM = '%%task 20 mine\n@flavor("GUM", letter="g", color=(1, 2, 3))\ndef gum(self, neighbors):\n    self.fall(neighbors)'
+
+
+@pytest.fixture
+def canvas(folder, kernel):
+    def open_it(source, name="sand", after=19):
+        track = load_track(name)
+        for cell in answers(track):
+            if cell.task in [task.number for task in track.required]:
+                Workspace(folder).save(track, cell)
+        notebook = kernel()
+        notebook.run(f"%begin {name} {after}")
+        notebook.run(f"box = {source}")
+        return notebook.run, notebook.shell.user_ns["box"]
+
+    return open_it
+
+
+@pytest.mark.parametrize("turbo", [False, True])
+def test_the_world_and_its_undo_follow_a_new_rule(canvas, turbo):
+    run, box = canvas(f"Sandbox(ParticleSimulator(2, 3), turbo={turbo})")
+    click(box, 0, 1)
+    click(box, 1, 1)
+    run(RISING)
+    box.step()
+    assert (str(box.simulator), box.turbo) == ("ss\n..\n..\n", turbo)
+    assert "taken up" in box._news.value
+    assert "11" in box._remarks.value
+    run(CELLS[11])
+    key(box, "z", ctrl=True)
+    box.step()
+    assert (str(box.simulator), box.turbo) == ("..\n..\ns.\n", turbo)
+    assert box._remarks.value == box._error.value == ""
+
+
+def test_mended_code_clears_its_error(canvas):
+    run, box = canvas("Sandbox(ParticleSimulator(1, 2))")
+    click(box, 0, 1)
+    run(CELLS[11].replace("Direction.DOWN", "Direction.DWON"))
+    box.step()
+    assert "takes up the new code" in box._error.value
+    run(CELLS[11])
+    key(box, "w")
+    assert box._error.value == ""
+
+
+def test_a_flavor_comes_and_goes(canvas):
+    run, box = canvas("Sandbox(ParticleSimulator(1, 2), turbo=True)", after=20)
+    box._palette_switch.value = True
+    run(GUM)
+    key(box, "g")
+    click(box, 0, 1)
+    box.step()
+    assert (str(box.simulator), box.turbo) == (".\ng\n", True)
+    assert "Gum" in [button.description for button in box._flavors.children]
+    run("%forget 20 mine")
+    box.step()
+    assert "GUM" in box._news.value
+    assert (str(box.simulator), box.turbo) == (".\ng\n", True)
+    key(box, "s")
+    box._tools.clear_button.click()
+    run(RISING)
+    box.step()
+    assert "Undo starts afresh" in box.guard.notice.value
+    assert "Gum" not in [button.description for button in box._flavors.children]
+
+
+def test_the_character_box_gives_the_learners_own(canvas):
+    run, box = canvas("Sandbox(ParticleSimulator(9, 9))", after=20)
+    box._character_switch.value = True
+    for jump in (3, 4):
+        run(f"%%task 20 me\nclass Character(Character):\n    JUMP = {jump}")
+        box.step()
+        assert jump == box.character.JUMP
+    assert box.character.y == 4 - 2  # The second change left them where they were.
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "held"),
+    [
+        ("snake", "SnakeGame(Room(6, 6, Snake(1, 0)))", lambda box: [box.room, box._start]),
+        ("go", "GoGame(Game(5, 0.5))", lambda box: [box.game]),
+    ],
+)
+def test_the_games_take_up_new_code_too(canvas, name, source, held):
+    track = load_track(name)
+    run, box = canvas(source, name, track.required[-1].number)
+    before = type(held(box)[0])
+    run(answers(track)[0].text + "\nCHANGED = True")
+    key(box, "x")
+    (after,) = set(map(type, held(box)))
+    assert after is not before
+    assert "taken up" in box._news.value
+    assert box._error.value == ""
