@@ -40,6 +40,10 @@ class OpenEnum:
     def __getitem__(self, name: str) -> Any:
         return self.__members__[name]
 
+    def any_of(self, *names: str) -> list[Any]:
+        """Those of these members that exist so far."""
+        return [self.__members__[name] for name in names if name in self.__members__]
+
     def __dir__(self) -> list[str]:
         return list(self.__members__)
 

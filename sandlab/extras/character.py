@@ -1,8 +1,11 @@
 """The character who walks through a sand world. Subclass it to change them."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
+from sandlab.sand import adapter
+from sandlab.support.objects import enum_name
 from sandlab.support.pictures import Color
 
 
@@ -21,8 +24,9 @@ class Character:
         "c": (255, 70, 160),
         "l": (240, 240, 255),
     }
-    STANDS_ON: ClassVar[set[str]] = {"SAND", "BARRIER", "FOUNTAIN", "ICE"}
-    HURT_BY: ClassVar[set[str]] = {"FIRE", "LAVA"}
+    # Flavors, as "SAND", "sand" or ParticleFlavor.SAND.
+    STANDS_ON: ClassVar[set[Any]] = {"SAND", "BARRIER", "FOUNTAIN", "ICE"}
+    HURT_BY: ClassVar[set[Any]] = {"FIRE", "LAVA"}
     FULL_HEALTH = 30
     JUMP = 10  # cells
     # The canvas hears a key go down but never up, so one press walks this far. A held key repeats.
@@ -48,6 +52,8 @@ class Character:
 
     def enter(self, world: Any) -> None:
         """Start, or start again, with full health."""
+        if sentence := self.unknown_flavors(world):
+            warnings.warn(sentence, stacklevel=2)
         x, y = self._start
         right, top = max(world.width - self.width, 0), max(world.height - self.height, 0)
         self.x = right // 2 if x is None else min(max(x, 0), right)
@@ -96,12 +102,28 @@ class Character:
 
     def touch(self, particles: list[Any]) -> None:
         """Called once a tick, with every particle in or beside the character."""
-        if any(particle.flavor.name in self.HURT_BY for particle in particles):
+        if self.is_hurt_by(particles):
             self.health -= 1
+
+    def is_hurt_by(self, particles: list[Any]) -> bool:
+        return _has_any(particles, self.HURT_BY)
+
+    def unknown_flavors(self, world: Any) -> str:
+        """A sentence on the names that mean nothing in this world, if there are any."""
+        known = _names(adapter.flavors_by_name(world))
+        for part in ("STANDS_ON", "HURT_BY"):
+            # Ours name ICE and LAVA, for the worlds that have them.
+            unknown = _names(getattr(self, part)) - known - getattr(Character, part)
+            if unknown:
+                return (
+                    f"The character's `{part}` has {', '.join(sorted(unknown))}, but this "
+                    f"world's flavors are {', '.join(sorted(known))}."
+                )
+        return ""
 
     def fits(self, world: Any, x: int, y: int) -> bool:
         inside = 0 <= x <= world.width - self.width and 0 <= y <= world.height - self.height
-        return inside and all(p.flavor.name not in self.STANDS_ON for p in self.cells(world, x, y))
+        return inside and not _has_any(self.cells(world, x, y), self.STANDS_ON)
 
     def cells(self, world: Any, x: int, y: int, margin: int = 0) -> Iterator[Any]:
         for column in range(max(x - margin, 0), min(x + self.width + margin, world.width)):
@@ -118,3 +140,12 @@ class Character:
             for across, letter in enumerate(row)
             if letter not in ". "
         }
+
+
+def _names(flavors: Any) -> set[str]:
+    is_several = isinstance(flavors, Iterable) and not isinstance(flavors, str)
+    return {enum_name(one, str).upper() for one in (flavors if is_several else [flavors])}
+
+
+def _has_any(particles: Iterable[Any], flavors: Any) -> bool:
+    return not _names(flavors).isdisjoint(one.flavor.name.upper() for one in particles)

@@ -1,4 +1,7 @@
-"""Worked examples for task 20. Any of them can be copied into a `%%task 20` cell."""
+"""Worked examples for task 20. Any of them can be copied into a `%%task 20` cell.
+
+One that needs another says so.
+"""
 
 import random
 from typing import Any
@@ -8,34 +11,11 @@ from sandlab.extras.kit import Kit
 kit = Kit()
 kit.ParticleSimulator.RULES_NAME = "extras"  # A scene notes whose rules it was made under.
 flavor, Direction, ParticleFlavor = kit.flavor, kit.Direction, kit.ParticleFlavor
-LIFESPANS = kit.LIFESPANS
-
-
-def become(particle: Any, new_flavor: Any) -> None:
-    particle.flavor = new_flavor
-    particle.lifespan = LIFESPANS.get(new_flavor, -1)
-
-
-def is_near_heat(neighbors: Any) -> bool:
-    hot = (ParticleFlavor.FIRE, ParticleFlavor.LAVA)
-    return any(neighbor.flavor in hot for neighbor in neighbors.values())
-
-
-def pour(particle: Any, neighbors: Any) -> None:
-    """What every liquid does: fall, or else run down a slope, or else spread out."""
-    slope, side = random.choice(
-        [(Direction.DOWN_LEFT, Direction.LEFT), (Direction.DOWN_RIGHT, Direction.RIGHT)]
-    )
-    if neighbors[Direction.DOWN].flavor == ParticleFlavor.EMPTY:
-        particle.fall(neighbors)
-    elif neighbors[side].flavor == ParticleFlavor.EMPTY:
-        is_slope = neighbors[slope].flavor == ParticleFlavor.EMPTY
-        particle.move_into(neighbors[slope if is_slope else side])
 
 
 @flavor("WATER", color=(40, 110, 240))
 def water(self: Any, neighbors: Any) -> None:
-    pour(self, neighbors)
+    self.pour(neighbors)
 
 
 @flavor("SAND", color=(235, 195, 110))
@@ -47,7 +27,7 @@ def sand(self: Any, neighbors: Any) -> None:
         if target.flavor == ParticleFlavor.EMPTY:
             self.move_into(target)
             return
-        if target.flavor in (ParticleFlavor.WATER, ParticleFlavor.OIL):
+        if target.flavor in ParticleFlavor.any_of("WATER", "OIL"):
             if random.random() < 0.4:
                 self.swap_with(target)
             return
@@ -55,17 +35,17 @@ def sand(self: Any, neighbors: Any) -> None:
 
 @flavor("FOUNTAIN")
 def fountain(self: Any, neighbors: Any) -> None:
-    """Stays where it is put, and throws up spray."""
+    """Stays where it is put, and throws up spray. Copy `examples.spray` with it."""
     above = neighbors[Direction.UP]
     if above.flavor in (ParticleFlavor.EMPTY, ParticleFlavor.WATER):
-        become(above, ParticleFlavor.SPRAY)
+        above.become(ParticleFlavor.SPRAY)
 
 
 @flavor("SPRAY", letter="y", color=(170, 215, 255))
 def spray(self: Any, neighbors: Any) -> None:
     """Water on its way up."""
     if random.random() < 0.05:
-        become(self, ParticleFlavor.WATER)
+        self.become(ParticleFlavor.WATER)
     # What moves up is met again in the same tick, so it has to rest now and then to be seen.
     elif random.random() < 0.7:
         target = neighbors[random.choice([Direction.UP, Direction.UP_LEFT, Direction.UP_RIGHT])]
@@ -77,24 +57,25 @@ def spray(self: Any, neighbors: Any) -> None:
 def oil(self: Any, neighbors: Any) -> None:
     """Floats, and burns."""
     other = neighbors[random.choice([Direction.UP, Direction.LEFT, Direction.RIGHT])]
-    if is_near_heat(neighbors) and random.random() < 0.15:
-        become(self, ParticleFlavor.FIRE)
+    hot = ParticleFlavor.any_of("FIRE", "LAVA")
+    if any(one.flavor in hot for one in neighbors.values()) and random.random() < 0.15:
+        self.become(ParticleFlavor.FIRE)
     elif other.flavor == ParticleFlavor.WATER:
         self.swap_with(other)
     else:
-        pour(self, neighbors)
+        self.pour(neighbors)
 
 
 @flavor("LAVA", letter="l", color=(255, 110, 20))
 def lava(self: Any, neighbors: Any) -> None:
-    """Creeps, sets plants alight, and boils water, which may cool it to rock."""
+    """Creeps, lights plants, and boils water, which may cool it. Copy `examples.steam` with it."""
     touched = random.choice(list(neighbors.values()))
     if touched.flavor == ParticleFlavor.WATER:
-        become(touched, ParticleFlavor.STEAM)
+        touched.become(ParticleFlavor.STEAM)
         if random.random() < 0.1:
-            become(self, ParticleFlavor.BARRIER)
+            self.become(ParticleFlavor.BARRIER)
     elif random.random() < 0.8:
-        pour(self, neighbors)
+        self.pour(neighbors)
     else:
         self.burn(neighbors)
 
@@ -104,7 +85,7 @@ def steam(self: Any, neighbors: Any) -> None:
     """Rises, gathers into clouds, and rains."""
     is_in_a_cloud = neighbors[Direction.UP].flavor in (ParticleFlavor.STEAM, ParticleFlavor.BARRIER)
     if is_in_a_cloud and random.random() < 0.006:
-        become(self, ParticleFlavor.WATER)
+        self.become(ParticleFlavor.WATER)
     elif random.random() < 0.8:
         way = random.choice([Direction.UP, Direction.UP, Direction.LEFT, Direction.RIGHT])
         if neighbors[way].flavor in (ParticleFlavor.EMPTY, ParticleFlavor.WATER):
@@ -114,9 +95,10 @@ def steam(self: Any, neighbors: Any) -> None:
 @flavor("ICE", letter="i", color=(150, 230, 245))
 def ice(self: Any, neighbors: Any) -> None:
     """Stays put, melts near heat, and slowly freezes water."""
-    if is_near_heat(neighbors):
-        become(self, ParticleFlavor.WATER)
+    hot = ParticleFlavor.any_of("FIRE", "LAVA")
+    if any(one.flavor in hot for one in neighbors.values()):
+        self.become(ParticleFlavor.WATER)
     elif random.random() < 0.01:
         touched = random.choice(list(neighbors.values()))
         if touched.flavor == ParticleFlavor.WATER:
-            become(touched, ParticleFlavor.ICE)
+            touched.become(ParticleFlavor.ICE)

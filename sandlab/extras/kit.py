@@ -11,6 +11,7 @@ from typing import Any
 from sandlab.extras import additions
 from sandlab.extras.additions import Appearance, Diagonal, OpenEnum, Rule
 from sandlab.extras.character import Character
+from sandlab.extras.helpers import helpers_for
 from sandlab.extras.method_copier import Copier
 from sandlab.sand import adapter
 from sandlab.sand.state import WRAPPERS, Default, assigned_in
@@ -43,6 +44,7 @@ class Kit:
         self.Particle = _on_top_of(
             particle,
             additions.ParticleAdditions,
+            helpers_for(self.Direction, self.ParticleFlavor, self.LIFESPANS),
             RULES={},
             LOOKS={},
             BLANK=self.ParticleFlavor.EMPTY,
@@ -192,10 +194,10 @@ def _add_method(cls: type, name: str, method: FunctionType) -> None:
     setattr(cls, f"_{name}_itself", method)  # for whatever looks for a program's dice
 
 
-def _on_top_of(original: type, addition: type, **constants: Any) -> Any:
+def _on_top_of(original: type, addition: type, *fallbacks: type, **constants: Any) -> Any:
     """Three layers: room for `reopen`, our additions, and copies of the original's methods."""
     copies = type(original.__name__, (original,), {})
-    return type(original.__name__, (addition, copies), constants)
+    return type(original.__name__, (addition, copies, *fallbacks), constants)
 
 
 def _new_member(name: str) -> Any:

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.lab import until
+from tests.programs import SAND
 from tests.sand.test_recording import frames
 
 GUM, NOTHING = [255, 0, 200], [0, 0, 0]
@@ -46,3 +47,21 @@ def test_a_new_flavor_from_its_cell_to_a_clip(lab):
     expect(widget.root.locator(".sandlab-clip img")).to_be_visible()
     clip = frames(lab.folder / "gum.gif")
     assert clip[0][9 * 15, 2 * 15].tolist() == clip[-1][29 * 15, 2 * 15].tolist() == GUM
+
+
+def test_heat_spreads_and_glows_and_the_character_needs_no_edit(lab):
+    lab.open("07_make_it_yours.ipynb")
+    lab.run(1)
+    answer = "%%task 20 heat\n" + SAND.task(20).answers["heat"].rstrip()
+    expect(lab.type(lab.index("%%task 20 heat"), answer)).to_contain_text("passed")
+    lab.run(cell := lab.index("%%after 20 heat"))
+    widget = lab.widget(cell)
+    until(lambda: widget.pixels()[30][0] == [90, 100, 130], "cold metal")
+    for _ in range(3):
+        widget.press("Step")
+    until(lambda: widget.pixels()[30][0] == [255, 100, 0], "a glow, three cells along")
+    assert widget.pixels()[29][0] == [90, 100, 130]
+
+    lab.run(lab.index("%%task 20 character"))
+    lab.run(cell := lab.index("Sandbox(ParticleSimulator(80, 60), character="))
+    expect(lab.widget(cell).root).to_contain_text("Health 30")

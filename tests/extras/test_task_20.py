@@ -60,3 +60,24 @@ def test_a_broken_flavor_is_explained_and_the_notebook_goes_on(kernel, old, new,
 
 def test_task_21_wants_a_recording(kernel):
     assert "does not call `record`" in kernel().run("%%task 21\nworld = ParticleSimulator(2, 2)")
+
+
+def test_task_21_can_record_a_world_from_another_cell(kernel, folder):
+    notebook = kernel()
+    notebook.run("%begin 20\nsim = ParticleSimulator(4, 4)")
+    shown = notebook.run('%%task 21\nrecord(sim, "a.gif", ticks=2)')
+    assert "passed" in shown and "a stand-in for `sim`" in shown
+    assert (folder / "a.gif").is_file()
+
+
+def test_an_open_canvas_takes_up_new_state_and_undo_brings_it_back(kernel):
+    notebook = kernel()
+    notebook.run("%begin 20\nbox = Sandbox(ParticleSimulator.from_board_string('s\\n.\\n.'))")
+    notebook.run(
+        '%%task 20 sand\n@flavor("SAND", state={"age": 10})\n'
+        "def sand(self, neighbors):\n    self.age += 1\n    self.fall(neighbors)"
+    )
+    ages = "print([one.age for one in box.simulator.particles[0]])"
+    assert "[0, 11, 0]" in notebook.run(f"box.step()\n{ages}")
+    assert "[12, 0, 0]" in notebook.run(f"box._history.remember()\nbox.step()\n{ages}")
+    assert "[0, 11, 0]" in notebook.run(f"box._history.undo()\n{ages}")

@@ -124,7 +124,15 @@ def test_a_rule_has_to_do_something_or_say_that_it_does_not(code, status, words)
         ("world = ...\nrecord(world, 'a.gif')", "crashed", "line 3"),
         (WORLD + "record(world, 'a.avi')", "crashed", ".gif"),
         (WORLD + "record(world, 'a.gif', ticks=-1)", "crashed", "ticks"),
-        ("record(box.sim, 'a.gif')", "crashed", "no names from other cells"),
+        ("record(box.simulator, 'a.gif')", "passed", "a stand-in for `box`"),
+        ("sim.paint(1, 2)\nsim = FastSimulator(sim)\nrecord(sim, name, ticks=n * 2, scale=k)", "passed", "start of a clip"),
+        ("record(ParticleSimulator(W, H), f'{title}.gif')", "passed", "`W`, `H`, `title`"),
+        ("def film(world):\n    record(world, 'a.gif')\nfor one in worlds:\n    film(one)", "passed", "`worlds`"),
+        ("record(sim, 'a.avi')", "crashed", ".gif"),
+        ("record(sim)", "crashed", "path"),
+        ("recrod(sim, 'a.gif')", "crashed", "`record`"),
+        ("film(sim, 'a.gif')", "failed", "made no clip"),
+        (WORLD + "record(wrold, 'a.gif')", "crashed", "`world`"),
     ],
 )  # fmt: skip
 def test_a_video_passes_only_if_running_the_cell_makes_a_clip(code, status, words):

@@ -3,6 +3,7 @@
 import ast
 import random
 from enum import Enum
+from importlib.resources import files
 from itertools import chain
 from numbers import Integral
 from typing import Any
@@ -38,11 +39,15 @@ def additions(program: Program, cell: Cell) -> str:
             world.frame()
         _require_sound(world, "your changes")
         tried.append(f"ran a crowded world for {TICKS} ticks")
+    remark = ""
     if "Character" in written:
         _steer(program)
+        remark = _harmless(program)
         tried.append("steered your character through a crowded world")
     if tried:
-        return f"There is no right answer here. We {' and '.join(tried)}, and nothing broke."
+        return (
+            f"There is no right answer here. We {' and '.join(tried)}, and nothing broke.{remark}"
+        )
     marks = (mark for function in _functions(cell) for mark in function.decorator_list)
     if any(ast.unparse(mark).startswith("flavor(") for mark in marks):
         return "A later rule for the same flavor replaces this cell's, so we only loaded it."
@@ -114,6 +119,7 @@ def _take_turn(program: Program, flavor: Any, kinds: int = 0) -> bool:
     try:
         particle.action(world.get_neighbors(x, y))
     except Exception as error:
+        _require_examples(program, error)
         for one, held in zip(chain.from_iterable(world.particles), before, strict=False):
             one.flavor = held["flavor"]
         board = " / ".join(adapter.board_text(world).split())
@@ -123,6 +129,20 @@ def _take_turn(program: Program, flavor: Any, kinds: int = 0) -> bool:
     if changed or not kinds:
         _require_sound(world, f"a turn of {flavor.name}")
     return changed
+
+
+def _require_examples(program: Program, error: Exception) -> None:
+    """A copied example may make a flavor that another example defines."""
+    if isinstance(error, AttributeError) and error.obj is program.space["ParticleFlavor"]:
+        name = error.name or ""
+        # Read, not imported: that would run the model, which no check may do.
+        examples = files("sandlab.extras").joinpath("examples.py").read_text("utf-8")
+        if f'@flavor("{name}"' in examples:
+            raise Complaint(
+                f"This rule uses `ParticleFlavor.{name}`, which your world does not have yet. "
+                f"There is an example of it: run `examples.{name.lower()}??`, and copy that into "
+                "this cell too."
+            )
 
 
 def _require_sound(world: Any, after: str) -> None:
@@ -140,9 +160,30 @@ def _require_sound(world: Any, after: str) -> None:
 
 def _steer(program: Program) -> None:
     world, character = _crowded(program, 20), program.space["Character"]()
+    if sentence := character.unknown_flavors(world):
+        raise Complaint(clipped(sentence))
     character.enter(world)
     for _ in range(TURNS):
         character.press(random.choice(KEYS))
         character.tick(world)
         if not all(map(is_color, character.draw().values())):
             raise Complaint("Each of your character's colors must be three numbers from 0 to 255.")
+
+
+def _harmless(program: Program) -> str:
+    """A `touch` of one's own takes the place of the one that reads HURT_BY."""
+    cls, world = program.space["Character"], _crowded(program, 20)
+    if not {"HURT_BY", "touch"} <= vars(cls).keys():
+        return ""
+    for name, flavor in adapter.flavors_by_name(world).items():
+        character, particles = cls(), [program["Particle"](flavor)]
+        if character.is_hurt_by(particles):
+            character.enter(world)
+            before = character.health
+            character.touch(particles)
+            if character.health >= before:
+                return (
+                    f" {name} is in `HURT_BY`, but touching it cost no health. To use `HURT_BY`, "
+                    "call `super().touch(particles)` in your `touch`."
+                )
+    return ""

@@ -10,10 +10,12 @@ from typing import Any
 
 from sandlab.checker import Cell, Complaint, Program, do_nothing
 
+from .stand_ins import Unseen, run_alone
+
 STAND_IN_SIDE = 150  # so that a cell which paints on its scene finds the canvas's cells
 TICKED_CELLS = 20_000  # past this many in all, the cell's own ticks are skipped
 MOST_TICKS = 100_000
-ON_ITS_OWN = "We ran this cell on its own. It has your answers, but no names from other cells."
+ON_ITS_OWN = "We ran this cell on its own, with stand-ins for any names from other cells."
 
 
 class Rehearsal:
@@ -32,14 +34,19 @@ class Rehearsal:
         return resolve_name("sandlab.sand.recording")  # Only now: it loads NumPy.
 
     def record(self, sim: Any, path: Any, ticks: Any = 200, **options: Any) -> Any:
-        clip = self._folder / Path(path).name
+        if isinstance(sim, Unseen):
+            sim = self._simulator(1, 1)
+        shown = "a clip" if isinstance(path, Unseen) else f"`{Path(path).name}`"
+        clip = self._folder / ("clip.gif" if isinstance(path, Unseen) else Path(path).name)
+        options = {name: one for name, one in options.items() if not isinstance(one, Unseen)}
         if clip.suffix.lower() == ".mp4":  # That would start a second program.
             clip = clip.with_suffix(".gif")
-        if type(ticks) is int and 0 < ticks <= self._recording.MOST_TICKS:
+        is_fit = type(ticks) is int and 0 < ticks <= self._recording.MOST_TICKS
+        if is_fit or isinstance(ticks, Unseen):
             ticks = 1
         self._ticked_cells = 0
         made = self._recording.record(sim, clip, ticks, **options | {"turbo": False})
-        self.clips.append(Path(path).name)
+        self.clips.append(shown)
         return made
 
     def save_scene(self, sim: Any, path: Any) -> None:
@@ -89,14 +96,22 @@ def makes_a_clip(program: Program, cell: Cell) -> str:
         named = {node.id for node in ast.walk(cell.tree) if isinstance(node, ast.Name)}
         tools |= {name: resolve_name(f"sandlab:{name}") for name in named & {"Sandbox", "outcomes"}}
         try:
-            code = compile(cell.tree, cell.filename, "exec", dont_inherit=True)
-            exec(code, {"display": do_nothing} | program.space | tools)
+            names = {"display": do_nothing} | program.space | tools
+            unseen = run_alone(cell, names, takes_unseen=[rehearsal.record])
         except Exception as error:
             error.add_note(ON_ITS_OWN)
             raise
+    stood_in = ""
+    if unseen:
+        listed = ", ".join(f"`{name}`" for name in unseen)
+        stood_in = f" A check cannot see other cells, so it used a stand-in for {listed}."
     if not rehearsal.clips:
-        raise Complaint("We ran this cell, and it made no clip: it does not call `record` yet.")
-    said = f"We ran this cell, cut short, and it recorded the start of `{rehearsal.clips[0]}`."
+        raise Complaint(
+            f"We ran this cell, and it made no clip: it does not call `record` yet.{stood_in}"
+        )
+    said = (
+        f"We ran this cell, cut short, and it recorded the start of {rehearsal.clips[0]}.{stood_in}"
+    )
     if rehearsal.unseen_scenes:
         scene = rehearsal.unseen_scenes[0]
         said += f" A check cannot see your files, so an empty world stood in for `{scene}`."
