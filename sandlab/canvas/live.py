@@ -159,8 +159,17 @@ class Live(VBox):
         self._refresh()
 
     def _show_remarks(self) -> None:
-        remarks = filter(None, map(current.remarks, self._holdings()))
-        self._remarks.value = prose_html(next(remarks, ""))
+        """They take a check of every task, which would freeze the picture for seconds."""
+        edition, holdings = self._edition, self._holdings()
+
+        def show(remarks: str) -> None:
+            if edition == self._edition:
+                self._remarks.value = prose_html(remarks)
+
+        show("")
+        self.play_loop.in_background(
+            lambda: next(filter(None, map(current.remarks, holdings)), ""), show
+        )
 
     def _client_ready(self) -> None:
         self._surface.start_afresh()
@@ -170,7 +179,7 @@ class Live(VBox):
         if not self._has_chores:
             self._has_chores = True
             self.play_loop.repeat(self._do_chores)
-            self.play_loop.between_frames(self._show_remarks)
+            self._show_remarks()
 
     def _do_chores(self) -> bool:
         if is_open := self.comm is not None:

@@ -53,6 +53,14 @@ class PlayLoop:
         if self._events and not self._events.is_closed():
             self._events.call_later(CHORE_SECONDS, again)
 
+    def in_background(self, work: Callable[[], Any], then: Callable[[Any], None]) -> None:
+        """Play on while `work` waits, and give `then` its result between frames."""
+        if self._events is None or self._events.is_closed():
+            then(work())
+        else:
+            done = self._events.run_in_executor(None, work)
+            done.add_done_callback(lambda _: self.attempt(lambda: then(done.result())))
+
     def refresh(self) -> None:
         """Draw again soon. Many changes in a row cost one drawing."""
         self.is_stale = True

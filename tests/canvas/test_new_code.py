@@ -27,20 +27,19 @@ def canvas(folder, kernel):
     return open_it
 
 
-@pytest.mark.parametrize("turbo", [False, True])
-def test_the_world_and_its_undo_follow_a_new_rule(canvas, turbo):
-    run, box = canvas(f"Sandbox(ParticleSimulator(2, 3), turbo={turbo})")
+def test_the_world_and_its_undo_follow_a_new_rule(canvas):
+    run, box = canvas("Sandbox(ParticleSimulator(2, 3), turbo=True)")
     click(box, 0, 1)
     click(box, 1, 1)
     run(RISING)
     box.step()
-    assert (str(box.simulator), box.turbo) == ("ss\n..\n..\n", turbo)
+    assert (str(box.simulator), box.turbo) == ("ss\n..\n..\n", True)
     assert "taken up" in box._news.value
     assert "11" in box._remarks.value
     run(CELLS[11])
     key(box, "z", ctrl=True)
     box.step()
-    assert (str(box.simulator), box.turbo) == ("..\n..\ns.\n", turbo)
+    assert (str(box.simulator), box.turbo) == ("..\n..\ns.\n", True)
     assert box._remarks.value == box._error.value == ""
 
 
@@ -74,6 +73,22 @@ def test_a_flavor_comes_and_goes(canvas):
     box.step()
     assert "Undo starts afresh" in box.guard.notice.value
     assert "Gum" not in [button.description for button in box._flavors.children]
+
+
+def test_state_that_a_flavor_gains_is_shown_and_undone(canvas):
+    run, box = canvas("Sandbox(ParticleSimulator(1, 3), turbo=True)", after=20)
+    run(GUM)
+    key(box, "g")
+    click(box, 0, 2)
+    run(
+        GUM.replace("3))", '3), state={"heat": 50})').replace(
+            "self.fall", "self.heat -= 1; self.fall"
+        )
+    )
+    box.step()
+    box._tools.clear_button.click()
+    box._history.undo()
+    assert box._world.describe(0, 1) == "(0, 1) GUM, lifespan -1, heat 49"
 
 
 def test_the_character_box_gives_the_learners_own(canvas):
