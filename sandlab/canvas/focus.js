@@ -103,7 +103,8 @@ function nameControls() {
     const tip = control.getAttribute("title") || label?.title || widget.getAttribute("title");
     const first = control.matches("select") ? find("option", control)?.textContent : "";
     const name = label?.textContent?.trim() || tip || first;
-    if (name) control.setAttribute("aria-label", name);
+    const object = control.matches(".sandlab-files .sandlab-primary") ? " this file" : "";
+    if (name) control.setAttribute("aria-label", name + object);
     if (control.matches(".widget-readout")) control.setAttribute("role", "textbox");
   }
   for (const flavor of root.querySelectorAll(".sandlab-flavor")) {
