@@ -2,16 +2,19 @@
 
 Usage: python -m benchmarks.advice [--each 40] [--seed 0] [--own-task-only] [--verdicts FILE]
 
-Every mutant is one edit from a right answer, so each wrong one counts as having a mend.
+A mutant that changes a token or swaps two lines has a mend: the way back. One that deletes a
+statement or a test may have none, so those are counted apart.
 """
 
 import argparse
 import random
 import statistics
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from sandlab.checker.edits import is_placeholder, slots
 from sandlab.checker.track import Track
 from sandlab.program.cells import Cell
 from tests.programs import RUNNER, TRACKS
@@ -28,6 +31,10 @@ def sample(track: Track, cells: list[Cell], count: int, seed: int) -> Iterator[t
     yield from random.Random(seed).sample(every, min(count, len(every)))
 
 
+def gaps(cell: Cell) -> int:
+    return sum(map(is_placeholder, slots(cell.tree)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--each", type=int, default=40, help="mutants for each track and style")
@@ -37,7 +44,7 @@ def main() -> None:
     options = parser.parse_args()
     texts = []
     for track in TRACKS:
-        seconds, with_line, with_mend, strays = [], 0, 0, 0
+        seconds, strays, wrong, with_line = [], 0, Counter(), Counter()
         for style, cells in styled_answers(track).items():
             right = {}
             RUNNER.check(track, cells, known=right)
@@ -53,11 +60,13 @@ def main() -> None:
                     print(f"FAILS {others} TOO: {track.name} {style} {label} ({own.status})")
                 if own.fault:
                     seconds.append(took)
-                    with_line += own.fault.number is not None
-                    with_mend += "is enough" in own.fault.mend
+                    is_deletion = gaps(mutant) > gaps(cells[mutant.task - 1])
+                    wrong[is_deletion] += 1
+                    with_line[is_deletion] += own.fault.number is not None
                     texts.append(f"### {track.name} {style} {label} [{took:.1f} s]\n{own.text()}")
         print(
-            f"{track.name}: {len(seconds)} wrong, {with_line} with a line ({with_mend} by a mend), "
+            f"{track.name}: a line for {with_line[False]} of {wrong[False]} with a mend, and "
+            f"{with_line[True]} of {wrong[True]} deletions; "
             f"{strays} fail another task; median {statistics.median(seconds):.2f} s, "
             f"slowest {max(seconds):.2f} s",
             flush=True,

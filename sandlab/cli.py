@@ -9,12 +9,15 @@ from pathlib import Path
 
 from sandlab.checker.runners.process import ProcessRunner
 from sandlab.checker.track import MAIN_TRACK, Track, read_track
-from sandlab.checker.verdicts import tally
+from sandlab.checker.verdicts import Verdict, tally
 from sandlab.course import handing_in, launch, new_workspace, workspace
 from sandlab.course.installed_tracks import load_track, track_names
 from sandlab.course.settings import find_settings, read_settings
 from sandlab.course.workspace import Workspace
 from sandlab.grading import gradescope
+from sandlab.grading.attempts import attempts, best
+from sandlab.grading.gradebook import Gradebook
+from sandlab.grading.submissions import read_work
 from sandlab.program.cells import MOST_CODE, WHOLE_FILE, Cell
 from sandlab.support import files
 from sandlab.support.faults import Status
@@ -57,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     init = command("init", _init, "copy in the notebooks that are missing")
     init.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=folder)
 
-    check = command("check", _check, "check a workspace, or one .py file")
+    check = command("check", _check, "check a workspace, or anything that could be handed in")
     check.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH")
     check.add_argument("--json", action="store_true", help="print the verdicts as JSON")
     check.add_argument(
@@ -82,12 +85,19 @@ def _parser() -> argparse.ArgumentParser:
         "-o", "--output", type=Path, help="default: submission.zip in the workspace"
     )
 
-    grade = command("grade", _grade, "grade a class: each child of DIR is one learner")
-    grade.add_argument("folder", type=Path, metavar="DIR")
+    grade = command("grade", _grade, "grade a class")
+    download = "Canvas's or Moodle's, zipped or not; or a folder with one child for each learner"
+    grade.add_argument("folder", type=Path, metavar="DOWNLOAD", help=download)
+    grade.add_argument("--gradebook", type=Path, metavar="CSV", help="your export, to fill in")
+    grade.add_argument("--column", help="the gradebook's column, by its title or its number")
+    grade.add_argument("--scale", action="store_true", help="to the gradebook column's maximum")
+    grade.add_argument("--excel", action="store_true", help="begin the CSV with a BOM")
     grade.add_argument(
         "-o", "--output", type=Path, default="grades.csv", help="default: grades.csv"
     )
-    grade.add_argument("--settings", type=Path, help="default: sandlab.toml in DIR, or else here")
+    grade.add_argument(
+        "--settings", type=Path, help="default: sandlab.toml in DOWNLOAD, or else here"
+    )
     grade.add_argument("--jobs", type=int, metavar="N", help="default: one for each core")
 
     autograder = command("gradescope", _gradescope, "build an autograder for Gradescope")
@@ -116,21 +126,31 @@ def _start(arguments: argparse.Namespace) -> int:
     return launch.start(_folder(arguments.folder), port + arguments.for_lab)
 
 
-def _cells(path: Path, track: Track) -> list[Cell]:
+def _verdicts(path: Path, track: Track) -> list[Verdict]:
+    runner = ProcessRunner()
+    root = path.is_dir() and workspace.nearest_root(path.resolve())
+    if root and (root == path.resolve() or not any(path.glob("*.py"))):
+        return runner.check(track, Workspace.find(path).cells(track))
+    path.stat()
+    work = read_work(path, [track])
+    if track in work.found:
+        graded = best(list(attempts(track, work.found[track], runner)))
+        for note in [*work.notes, *graded.notes]:
+            print(f"sandlab: {note}", file=sys.stderr)
+        return graded.verdicts
     if path.is_dir():
-        return Workspace.find(path).cells(track)
-    data = files.read_bytes(path, MOST_CODE)
-    text = files.python_text(data)
-    if path.suffix.lower() == ".ipynb" or "\0" in text:
-        raise ValueError(f"{path} is not a Python file. Give a .py file, or a workspace's folder.")
-    return [Cell(WHOLE_FILE, text, path.name)]
+        raise ValueError(f"{path} is not in a sandlab workspace. {' '.join(work.notes)}")
+    text = files.python_text(files.read_bytes(path, MOST_CODE))
+    if path.suffix.lower() in (".ipynb", ".zip") or "\0" in text:
+        raise ValueError(f"{path} is not a Python file with answers in it. {' '.join(work.notes)}")
+    return runner.check(track, [Cell(WHOLE_FILE, text, path.name)])
 
 
 def _check(arguments: argparse.Namespace) -> int:
     folder = Path(arguments.track).resolve()
     is_folder = arguments.track not in track_names() and folder.is_dir()
     track = read_track(folder) if is_folder else load_track(arguments.track)
-    verdicts = ProcessRunner().check(track, _cells(arguments.path, track))
+    verdicts = _verdicts(arguments.path, track)
     if arguments.json:
         tasks = [
             {
@@ -176,8 +196,13 @@ def _grade(arguments: argparse.Namespace) -> int:
     from sandlab.grading import batch  # Only now: it would slow the start of every command.
 
     settings = read_settings(_settings_path(arguments, arguments.folder))
+    export = arguments.gradebook
+    if not export and (arguments.column or arguments.scale):
+        raise ValueError("--column and --scale go with --gradebook.")
+    gradebook = export and Gradebook(export, arguments.column, arguments.scale)
     try:
-        print(batch.grade(arguments.folder, arguments.output, settings, arguments.jobs))
+        options = arguments.jobs, gradebook, arguments.excel, [export] if export else []
+        print(batch.grade(arguments.folder, arguments.output, settings, *options))
     except KeyboardInterrupt:
         print("Stopped. Run the same command again to go on from here.", file=sys.stderr)
         raise

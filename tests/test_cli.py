@@ -43,10 +43,11 @@ def test_files_as_people_save_them(tmp_path, capsys, data):
     assert statuses(capsys) == ["passed"] * 4 + ["not_started"] * 15
 
 
-def test_a_syntax_error_blocks_a_file_and_names_the_line(tmp_path, capsys):
-    (tmp_path / "a.py").write_text("x = 1\nif x\n")
+def test_a_syntax_error_costs_its_definition_and_names_the_line(tmp_path, capsys):
+    (tmp_path / "a.py").write_text(FIRST_TASKS.replace("def color(self):", "def color(self)"))
     assert main(["check", str(tmp_path / "a.py")]) == 1
-    assert capsys.readouterr().out.count("a.py, line 2") == 1
+    shown = capsys.readouterr().out
+    assert shown.count("a.py, line 40") == 1 and "3 of 19 tasks passed" in shown
 
 
 @pytest.mark.parametrize(

@@ -15,19 +15,24 @@ from sandlab.checker.track import Task, Track
 from sandlab.checker.trial import Setting
 from sandlab.checker.verdicts import Verdict
 from sandlab.odds.seeding import fixed_entropy
-from sandlab.program.cells import Cell, parts_written
+from sandlab.program.cells import WHOLE_FILE, Cell, parts_written
 from sandlab.program.loading import Problem, Program
+from sandlab.program.salvage import salvaged
 from sandlab.support.faults import Fault, Status
 from sandlab.support.objects import patched
 from sandlab.support.time_limit import pretend_to_sleep
+
+LEFT_OUT = "This was left out, because it went wrong at"
 
 
 class Examiner:
     def __init__(self, track: Track, cells: Sequence[Cell], steps: Steps) -> None:
         self.track = track
-        self.cells = cells
+        readable = [salvaged(cell) if cell.task == WHOLE_FILE else (cell, []) for cell in cells]
+        self.cells = [cell for cell, _ in readable]
         self.steps = steps
-        self.loader = Loader(track, cells, steps)
+        self.loader = Loader(track, self.cells, steps)
+        self.loader.unreadable = [problem for _, problems in readable for problem in problems]
         self.whole = self.loader.whole
         self.started: set[int] = set()
         # Each part that the model must stand in for: the task to blame, and its fault, if begun.
@@ -77,7 +82,7 @@ class Examiner:
         return self._verdict(task, [*extra, *task.parts], self._inspect(task, LOADING).fault)
 
     def _file_verdicts(self, tasks: list[Task]) -> list[Verdict]:
-        if fault := self.cells[0].syntax_fault():
+        if fault := next(filter(None, (cell.syntax_fault() for cell in self.cells)), None):
             return [Verdict(task.number, task.title, Status.BLOCKED, fault) for task in tasks]
         with self.loader.as_written() as program:
             present = {part for part in self.track.introduced if self._attempted(program, part)}
@@ -95,14 +100,14 @@ class Examiner:
                 verdicts.append(verdict)
             else:
                 verdicts.append(self._not_started(task))
-        return _with_stray_problem(verdicts, problems) if problems else verdicts
+        return _with_stray_problems(verdicts, problems) if problems else verdicts
 
     def _attempted(self, program: Program, part: str) -> bool:
         failed_to_load = any(part in problem.names for problem in program.problems)
         return (
             program.has(part)
             or failed_to_load
-            or bool(misspelling(self.track, self.cells[0], part))
+            or any(misspelling(self.track, c, part) for c in self.cells)
         )
 
     def _is_new(self, part: str, task: Task) -> bool:
@@ -167,8 +172,19 @@ class Examiner:
     def _stand_ins(self, checking: str = "") -> tuple[str, ...]:
         return tuple(part for part in self.faulty if part != checking)
 
+    def _home(self, task: Task, part: str) -> Cell:
+        """The task's cell, or the file that defines the part, or else its class."""
+        if not self.whole:
+            return next(cell for cell in self.cells if cell.task == task.number)
+        part = part if part in self.track.introduced else task.parts[0]
+        owner, _, name = part.rpartition(".")
+        homes = (
+            c for wanted in (name, part, owner) for c in self.cells if wanted in parts_written(c)
+        )
+        return next(homes, self.cells[-1])
+
     def _inspect(self, task: Task, part: str) -> Result:
-        cell = self.cells[0] if self.whole else next(c for c in self.cells if c.task == task.number)
+        cell = self._home(task, part)
         inherited, started = part in self.faulty, frozenset(self.started)
         stand_ins = self._stand_ins(part)
         setting = Setting(
@@ -177,18 +193,17 @@ class Examiner:
         return self._step(task, part, Inspection(self.loader, cell, setting).result)
 
 
-def _with_stray_problem(verdicts: list[Verdict], problems: list[Problem]) -> list[Verdict]:
-    """A file's top-level crash that belongs to no task. Alone, it costs the last one begun."""
-    fault = problems[0].fault
-    if any(
-        v.fault and (v.fault.place, v.fault.found) == (fault.place, fault.found) for v in verdicts
-    ):
-        return verdicts
-    wrong = [verdict for verdict in verdicts if verdict.status.is_wrong]
-    if wrong:
-        note = f"Also, loading the file went wrong at {fault.place}. {fault.found}"
-        changed = wrong[0]._replace(notes=[*wrong[0].notes, note])
-    else:
-        begun = [verdict for verdict in verdicts if verdict.status == Status.PASSED]
-        changed = (begun or verdicts[:1])[-1]._replace(status=fault.status, fault=fault)
-    return [changed if verdict.task == changed.task else verdict for verdict in verdicts]
+def _with_stray_problems(verdicts: list[Verdict], problems: list[Problem]) -> list[Verdict]:
+    """A file's bad line that no task needs, such as a demo's, costs nothing but is told."""
+    told = {(verdict.fault.place, verdict.fault.found) for verdict in verdicts if verdict.fault}
+    faults = [p.fault for p in problems if (p.fault.place, p.fault.found) not in told]
+    notes = [
+        f"{LEFT_OUT} {fault.place}: `{fault.line.splitlines()[0]}` {fault.found}"
+        for fault in faults[:3]
+        if fault.line
+    ]
+    begun = [verdict for verdict in verdicts if verdict.status != Status.NOT_STARTED] or verdicts[
+        :1
+    ]
+    noted = next((verdict for verdict in begun if verdict.fault), begun[-1])
+    return [v._replace(notes=[*v.notes, *notes]) if v is noted else v for v in verdicts]

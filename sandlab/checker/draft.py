@@ -44,6 +44,13 @@ class Unit(NamedTuple):
         names = statements.binds(self.node)
         return {self.owner, *names, *(f"{self.owner}.{name}" for name in names)}
 
+    def is_among(self, parts: set[str]) -> bool:
+        """Is all that it defines, or its whole class, one of these parts?"""
+        names = statements.binds(self.node)
+        return self.owner in parts or bool(
+            names and all({n, f"{self.owner}.{n}"} & parts for n in names)
+        )
+
 
 class Effect(NamedTuple):
     """What a case showed."""

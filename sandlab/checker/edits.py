@@ -102,6 +102,12 @@ def slots(tree: ast.AST, kind: Any = ast.expr | ast.stmt) -> Iterator[Slot]:
                     yield Slot(parent, field, node)
 
 
+def is_placeholder(slot: Slot) -> bool:
+    if isinstance(slot.node, ast.Constant):
+        return slot.node.value is ... or (slot.field == "test" and isinstance(slot.parent, ast.If))
+    return isinstance(slot.node, ast.Pass)
+
+
 def blocks(node: ast.AST) -> Iterator[tuple[str, list[ast.stmt]]]:
     for field in ("body", "orelse") if isinstance(node, ast.stmt | ast.match_case) else ():
         if lines := getattr(node, field, []):

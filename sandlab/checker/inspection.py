@@ -113,6 +113,7 @@ class Inspection:
             return Finding(fault)
         cells = [cell if other == self._cell else other for other in self._loader.cells]
         loader = Loader(self._track, cells, self._steps.aside())
+        loader.unreadable = self._loader.unreadable
         for setting in self._settings_to_recheck():
             with Inspection(loader, cell, setting)._examined(is_brief=True) as (_, finding):
                 if finding:

@@ -11,9 +11,9 @@ from sandlab.checker.stand_ins import Wrap, load_with_stand_ins, stand_in
 from sandlab.checker.steps import Result, Steps, statement_step
 from sandlab.checker.track import Track
 from sandlab.program import statements
-from sandlab.program.assembly import Origin, Source, assemble, whole_file
+from sandlab.program.assembly import Origin, Source, assemble, whole_files
 from sandlab.program.cells import WHOLE_FILE, Cell
-from sandlab.program.loading import Program, load_fault, placed
+from sandlab.program.loading import Problem, Program, load_fault, placed
 from sandlab.support.errors import is_dangerous
 from sandlab.support.faults import Fault, Status
 from sandlab.support.step_limit import placing_loops
@@ -28,6 +28,7 @@ class Loader:
         self.cells = cells
         self.whole = any(cell.task == WHOLE_FILE for cell in cells)
         self.steps = steps
+        self.unreadable: list[Problem] = []  # the definitions that were left out of the files
         self._sources: dict[int, Source] = {}
         self._slow_scratch: set[Origin] = set()
 
@@ -35,7 +36,7 @@ class Loader:
         key = WHOLE_FILE if self.whole else task
         if key not in self._sources:
             self._sources[key] = (
-                whole_file(self.cells[0])
+                whole_files(self.cells)
                 if self.whole
                 else assemble([c for c in self.cells if c.task <= task], self.track.names)
             )
@@ -43,6 +44,7 @@ class Loader:
 
     def as_written(self) -> Program:
         program = Program(self.track.module, self.track.names)
+        program.problems += self.unreadable
         program.load(self.source(self.track.required[-1].number), self.run)
         return program
 
@@ -61,6 +63,7 @@ class Loader:
         self, source: Source, parts: Collection[str], version: int, wrap: Wrap | None = None
     ) -> Program:
         program = Program(self.track.module, self.track.names)
+        program.problems += self.unreadable
         load_with_stand_ins(self.track, program, source, self.run, parts, version, wrap)
         return program
 
@@ -85,7 +88,7 @@ class Loader:
             fault = self._attempt(origin, execute)
         if fault and fault.stops_work:
             self.steps.record(name, Result(fault))
-        elif time.process_time() - started > SLOW_SECONDS and origin[1] in self._scratch_lines:
+        elif time.process_time() - started > SLOW_SECONDS and origin in self._scratch_lines:
             self._slow_scratch.add(origin)
         return fault
 
@@ -104,8 +107,8 @@ class Loader:
         return None
 
     @cached_property
-    def _scratch_lines(self) -> set[int]:
+    def _scratch_lines(self) -> set[Origin]:
         """Where a file's own demonstrations start. Once is enough for a slow one."""
-        body = self.cells[0].tree.body if self.whole else []
-        kept = statements.definitions(body, self.track.names)
-        return {node.lineno for node in body if node not in kept}
+        cells = {node: cell for cell in self.cells if self.whole for node in cell.tree.body}
+        kept = statements.definitions(list(cells), self.track.names)
+        return {(cell, node.lineno) for node, cell in cells.items() if node not in kept}

@@ -38,7 +38,7 @@ class MendSearch:
         self._before = draft.effect([], self._cases, in_full=True) if self._cases else None
         draft.allow_about_as_much_again()
         self.lines_run = draft.lines_run() | {finding.fault.number or 0}
-        self.units = self._suspects([unit for unit in draft.units() if not unit.parts & cleared])
+        self.units = self._suspects([unit for unit in draft.units() if not unit.is_among(cleared)])
 
     def _suspects(self, units: list[Unit]) -> list[Unit]:
         """What ran, the part itself, and the tables and constants that those read."""
@@ -109,7 +109,13 @@ class MendSearch:
     def _candidates(self) -> Iterator[Candidate]:
         """The likeliest kinds of edit first, and of each kind, those on lines that ran."""
         crashed_at = self._finding.fault.number
-        kinds = [self._tokens, self._structure, self._other_tokens, self._from_the_model]
+        kinds = [
+            self._fillings,
+            self._tokens,
+            self._structure,
+            self._other_tokens,
+            self._from_the_model,
+        ]
         for kind in kinds:
             found = [(unit, edit) for unit in self.units for edit in kind(unit.node)]
             found.sort(key=lambda c: (c[1].line != crashed_at, c[1].line not in self.lines_run))
@@ -117,6 +123,16 @@ class MendSearch:
                 yield from found
             else:  # With no case to try them on quickly, only a few can be afforded.
                 yield from (one for one in found if one[1].line == crashed_at)
+
+    def _fillings(self, tree: ast.stmt) -> Iterator[Edit]:
+        """For a `pass`, a `...` or an `if True`, which holds the place of something."""
+        gaps = [slot for slot in edits.slots(tree) if edits.is_placeholder(slot)]
+        for slot in (slot for slot in gaps if slot.field == "test"):
+            yield from (slot.edit(edits.expression(n)) for n in model_edits.local_names(tree))
+        lines = {slot.node.lineno for slot in gaps}
+        for edit in self._from_the_model(tree) if gaps else ():
+            if edit.line in lines and not edit.adds_a_line:
+                yield edit
 
     def _tokens(self, tree: ast.stmt) -> Iterator[Edit]:
         relatives = self._relatives(tree)

@@ -173,6 +173,9 @@ def _with_header(text: str) -> str:
     return MODULE_HEADER.format(hashlib.sha256(text.encode()).hexdigest()[:12]) + text
 
 
+def is_edited(module_text: str) -> bool:
+    return module_text != _with_header(module_text.split("\n", 2)[-1])
+
+
 def _edited_by_hand(module: Path) -> bool:
-    text = files.decode(module.read_bytes()) if module.exists() else _with_header("")
-    return text != _with_header(text.split("\n", 2)[-1])
+    return module.exists() and is_edited(files.decode(module.read_bytes()))

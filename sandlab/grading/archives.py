@@ -56,11 +56,15 @@ def items_in_zip(item: Item) -> list[Item]:
     except Exception:  # A damaged zip raises errors of many kinds.
         why = "is cut short, or is not a zip" if data else "is empty"
         raise ValueError(f"{name} {why}.") from None
-    entries = archive.infolist()
-    if len(entries) > MOST_FILES or sum(entry.file_size for entry in entries) > MOST_UNPACKED:
+    return listing(archive, name)
+
+
+def listing(archive: zipfile.ZipFile, name: str, learners: int = 1) -> list[Item]:
+    entries, most, most_files = archive.infolist(), MOST_UNPACKED * learners, MOST_FILES * learners
+    if len(entries) > most_files or sum(entry.file_size for entry in entries) > most:
         raise ValueError(
             f"{name} was refused: unpacked, it is past the limit of "
-            f"{MOST_UNPACKED / 1e6:g} MB or {MOST_FILES:,} files."
+            f"{most / 1e6:g} MB or {most_files:,} files."
         )
     paths = [PureWindowsPath(entry.filename) for entry in entries]  # These know both slashes.
     for path in paths:

@@ -2,32 +2,52 @@
 
 import json
 import sys
+import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from sandlab.checker.runners.process import ProcessRunner
-from sandlab.checker.verdicts import Verdict
+from sandlab.checker.steps import Known
+from sandlab.checker.track import Track
 from sandlab.course import scores
 from sandlab.course.settings import find_settings, read_settings
+from sandlab.grading.attempts import Attempt, attempts
 from sandlab.grading.reports import Report, report
 from sandlab.grading.submissions import read_work
 from sandlab.support import files
 from sandlab.support.faults import Status
 
+# Gradescope shows nothing for a run that takes over ten minutes, its own start included.
+MOST_SECONDS = 8 * 60
 
-def run(root: Path) -> None:
+
+def run(root: Path, seconds: float = MOST_SECONDS) -> None:
+    runner = ProcessRunner()
+    deadline = threading.Timer(seconds, runner.stop.set)
+    deadline.daemon = True
+    deadline.start()
     settings = read_settings(find_settings(root / "source"))
     work = read_work(root / "submission", settings.tracks)
-    verdicts: dict[str, list[Verdict]] = {}
+    tried: dict[Track, list[Attempt]] = {}
 
     def save(*more_notes: str) -> None:
-        results = _results(report("", work, verdicts, settings), more_notes)
+        results = _results(report("", work, tried, settings), more_notes)
         files.write_text(root / "results" / "results.json", json.dumps(results, indent=1))
 
-    for track, cells in work.cells.items():
-        save(f"Grading was cut off during {track.title}. Please tell your teacher.")
-        verdicts[track.name] = ProcessRunner().check(track, cells)
-    save()
+    with suppress(KeyboardInterrupt):
+        for track, found in work.found.items():
+            cut_off = f"Grading ran out of time during {track.title}. Please tell your teacher."
+            cells, known = found.likeliest(), Known()
+            for task in track.required:  # A task at a time, so that there is always a result.
+                save(cut_off)
+                tried[track] = [
+                    Attempt("", cells, runner.check(track, cells, task.number, known), [])
+                ]
+            save(cut_off)
+            tried[track] = list(attempts(track, found, runner, known))
+        save()
+    deadline.cancel()
 
 
 def _results(graded: Report, more_notes: tuple[str, ...]) -> dict[str, Any]:
@@ -39,7 +59,7 @@ def _results(graded: Report, more_notes: tuple[str, ...]) -> dict[str, Any]:
             "score": mark.earned,
             "max_score": mark.worth,
             "status": "passed" if mark.verdict.status == Status.PASSED else "failed",
-            "output": mark.verdict.text() if graded.work.cells else " ".join(graded.notes),
+            "output": mark.verdict.text() if graded.cells else " ".join(graded.notes),
             "output_format": "text",
             "visibility": "visible",
         }

@@ -2,24 +2,23 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from sandlab.checker.runners.process import ProcessRunner
 from sandlab.checker.track import Track
-from sandlab.checker.verdicts import Verdict
-from sandlab.program.cells import Cell
+from sandlab.grading.attempts import Attempt, attempts
+from sandlab.grading.candidates import Candidates
 from sandlab.support import files
 from sandlab.support.faults import Status
 from sandlab.support.objects import PACKAGE
 
 
 @cache
-def _checker_version() -> str:
-    """Any change to sandlab makes the old verdicts stale, so they never need migrating."""
-    paths = sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml")])
+def _version(folder: Path) -> str:
+    """A change to sandlab or a track makes old verdicts stale, so they never need migrating."""
+    paths = sorted([*folder.rglob("*.py"), *folder.rglob("*.toml")])
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
@@ -28,13 +27,14 @@ class VerdictCache:
         self.folder = folder
         self.runner = ProcessRunner()
 
-    def verdicts(self, owner: str, track: Track, cells: Sequence[Cell]) -> list[Verdict]:
-        key = ascii([_checker_version(), owner, track.name, list(cells)])
+    def attempts(self, owner: str, track: Track, found: Candidates) -> list[Attempt]:
+        key = ascii([_version(PACKAGE), _version(track.folder), owner, track.name, found])
         path = self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
         with suppress(OSError, ValueError, TypeError):
-            return [Verdict.from_json(values) for values in json.loads(path.read_bytes())]
-        verdicts = self.runner.check(track, cells)
-        faults = [verdict.fault for verdict in verdicts if verdict.fault]
+            return [Attempt.from_json(values) for values in json.loads(path.read_bytes())]
+        tried = list(attempts(track, found, self.runner))
+        faults = [verdict.fault for one in tried for verdict in one.verdicts if verdict.fault]
         if not any(fault.is_fleeting or fault.status == Status.BLOCKED for fault in faults):
-            files.write_text(path, json.dumps(verdicts))
-        return verdicts
+            with suppress(OSError):  # A cache that cannot be written costs nobody a grade.
+                files.write_text(path, json.dumps([one.as_json() for one in tried]))
+        return tried

@@ -45,7 +45,7 @@ class ClassPage:
         link = Link(report.learner, address)
         if report.notes:
             self._noted.append((link, " ".join(report.notes)[:500]))
-        if not report.work.cells:
+        if not report.cells:
             self._ungraded += 1
             return
         self._scores.append(scores.score(report.marks))

@@ -1,12 +1,16 @@
 """One learner's grade."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from sandlab.checker.blame import LEFT_OUT
 from sandlab.checker.model_guard import BORROWED
 from sandlab.checker.track import Track, tasks_text
 from sandlab.course import scores
 from sandlab.course.settings import Settings
+from sandlab.grading.attempts import Attempt, best
 from sandlab.grading.submissions import Work
+from sandlab.program.cells import Cell
 from sandlab.support.faults import Status
 
 
@@ -14,13 +18,23 @@ class Report(NamedTuple):
     learner: str
     marks: list[scores.Mark]
     notes: list[str]
-    work: Work
+    cells: dict[Track, list[Cell]]  # what was graded
 
 
-def report(learner: str, work: Work, verdicts: scores.Verdicts, settings: Settings) -> Report:
-    marks = scores.marks(settings, verdicts)
-    notes = [note for track in settings.tracks for note in _remarks(track, marks, settings)]
-    return Report(learner, marks, [*work.notes, *notes], work)
+def report(
+    learner: str, work: Work, tried: Mapping[Track, list[Attempt]], settings: Settings
+) -> Report:
+    graded = {
+        track: best(own, lambda number, t=track: settings.worth(t, t.task(number)))  # type: ignore[misc]
+        for track, own in tried.items()
+    }
+    marks = scores.marks(settings, {track.name: one.verdicts for track, one in graded.items()})
+    notes = [*work.notes, *(note for attempt in graded.values() for note in attempt.notes)]
+    notes += [note for track in settings.tracks for note in _remarks(track, marks, settings)]
+    notes += [n for one in graded.values() for v in one.verdicts for n in v.notes if LEFT_OUT in n]
+    if graded and work.unread and scores.score(marks) < scores.max_score(marks):
+        notes.append(f"Not read, and it may hold more work: {', '.join(work.unread)}.")
+    return Report(learner, marks, notes, {track: one.cells for track, one in graded.items()})
 
 
 def _remarks(track: Track, marks: list[scores.Mark], settings: Settings) -> list[str]:

@@ -1,66 +1,148 @@
-"""Who is in the class: one learner for each child of the folder."""
+"""Who is in the class: from Canvas's or Moodle's download, or one learner a child of a folder."""
 
 import os
 import re
-from collections import Counter
-from collections.abc import Collection
-from pathlib import Path
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from sandlab.course import settings, workspace
-from sandlab.grading.archives import is_clutter
+from sandlab.grading import download_names
+from sandlab.grading.archives import Item, is_clutter, items_of, listing
+from sandlab.grading.download_names import DownloadName
 
 SECOND_COPY = re.compile(r" ?\(\d+\)$")
 LONGEST_PAGE_NAME = 60
+DOWNLOAD_SIZE = 50  # times the limits on one learner's zip
 
 
-class Entry(NamedTuple):
-    path: Path
+class Child(NamedTuple):
+    """A file or a folder at the top of the download."""
+
+    name: str
+    is_folder: bool
+    items: Callable[[], list[Item]]
+
+
+@dataclass
+class Entry:
     learner: str
-    page: str  # the name of their feedback page
-    notes: list[str]
+    children: list[tuple[Child, str]]  # each with the name that the learner gave it
+    id: str = ""
+    is_late: bool = False
+    page: str = ""  # the name of their feedback page
+    upload: str = ""  # the name under which their system takes that page back
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        return self.id or self.children[0][0].name
+
+    def items(self) -> list[Item]:
+        return [
+            item if child.is_folder else item._replace(path=PurePosixPath(own))
+            for child, own in self.children
+            for item in child.items()
+        ]
 
 
-def roster(folder: Path, leave_out: Collection[Path]) -> list[Entry]:
-    if not folder.is_dir():
-        raise ValueError(f"{folder} is not a folder. Give the one that holds the submissions.")
-    if (folder / workspace.MARKER).exists():
+def roster(download: Path, leave_out: Collection[Path], open_files: ExitStack) -> list[Entry]:
+    children = _children(download, {path.resolve() for path in leave_out}, open_files)
+    if any(child.name == workspace.MARKER for child in children):
         raise ValueError(
-            f"{folder} is one learner's workspace. Give the folder that holds them all."
+            f"{download} is one learner's workspace. Give the folder that holds them all."
         )
-    ours = {path.resolve() for path in leave_out}
-    paths = sorted(
-        (
-            path
-            for path in folder.iterdir()
-            if not is_clutter(path.name)
-            and path.name.lower() != settings.NAME
-            and folder.resolve() / path.name not in ours
-        ),
-        key=lambda path: (_learner(path).casefold(), path.name),
-    )
-    if not paths:
-        raise ValueError(f"There are no submissions in {folder}.")
-    people = Counter(_person(path) for path in paths)
-    pages = Counter[str]()
+    children = [child for child in children if child.name.lower() != settings.NAME]
+    if not children:
+        raise ValueError(f"There are no submissions in {download}.")
+    names = download_names.read([child.name for child in children])
+    by_id: dict[str, list[tuple[Child, DownloadName]]] = defaultdict(list)
     entries = []
-    for path in paths:
-        page = re.sub(r"[^\w() .-]", "_", _learner(path))[:LONGEST_PAGE_NAME]
-        pages[page.casefold()] += 1
-        page += f"~{pages[page.casefold()]}" * (pages[page.casefold()] > 1)
-        count = people[_person(path)]
-        notes = [f"This is {_printable(path.name)}, one of {count} under much the same name."]
-        entries.append(Entry(path, _learner(path), f"{page}.html", notes * (count > 1)))
+    for child in children:
+        if name := names.get(child.name):
+            by_id[name.id].append((child, name))
+        else:
+            learner = child.name if child.is_folder else PurePosixPath(child.name).stem
+            entries.append(Entry(learner, [(child, child.name)]))
+    people = Counter(map(_person, entries))
+    for entry in (entry for entry in entries if people[_person(entry)] > 1):
+        entry.notes.append(
+            f"This is {entry.key}, one of {people[_person(entry)]} under much the same name."
+        )
+    entries += map(_from_download, by_id.values())
+    entries.sort(key=lambda entry: (entry.learner.casefold(), entry.key))
+    _name_pages(entries)
     return entries
 
 
-def _printable(name: str) -> str:
-    return os.fsencode(name).decode(errors="replace")
+def _from_download(own: list[tuple[Child, DownloadName]]) -> Entry:
+    names = [name for _, name in own]
+    entry = Entry(names[0].learner, [(child, name.file) for child, name in own], names[0].id)
+    entry.is_late = any(name.is_late for name in names)
+    entry.upload = next((name.upload for name in names if name.upload), "")
+    return entry
 
 
-def _learner(path: Path) -> str:
-    return _printable(path.name if path.is_dir() else path.stem)
+def _person(entry: Entry) -> str:
+    return SECOND_COPY.sub("", entry.learner).casefold()
 
 
-def _person(path: Path) -> str:
-    return SECOND_COPY.sub("", _learner(path)).casefold()
+def _name_pages(entries: list[Entry]) -> None:
+    pages = Counter[str]()
+    for entry in entries:
+        page = re.sub(r"[^\w() .-]", "_", entry.learner)[:LONGEST_PAGE_NAME]
+        page += f"_{entry.id}" * bool(entry.id)
+        pages[page.casefold()] += 1
+        entry.page = page + f"~{pages[page.casefold()]}" * (pages[page.casefold()] > 1) + ".html"
+
+
+def _children(download: Path, ours: set[Path], open_files: ExitStack) -> list[Child]:
+    if not download.is_dir():
+        download.stat()
+        if not zipfile.is_zipfile(download):
+            raise ValueError(f"{download} is neither a folder nor a whole zip.")
+        return _in_zip(download, open_files)
+    paths = [p for p in sorted(download.iterdir()) if not is_clutter(p.name)]
+    paths = [path for path in paths if download.resolve() / path.name not in ours]
+    taken = download_names.read([path.name for path in paths])
+    children = []
+    for path in paths:
+        inside = []
+        if path.name not in taken:  # It may be a whole download that was put here as it came.
+            with suppress(Exception), ExitStack() as looking:
+                found = _children(path, ours, looking) if _may_be_a_download(path) else []
+                if download_names.read([child.name for child in found], is_sure=True):
+                    inside = found
+                    open_files.push(looking.pop_all())
+        name = os.fsencode(path.name).decode(errors="replace")
+        children += inside or [Child(name, path.is_dir(), partial(items_of, path))]
+    return children
+
+
+def _may_be_a_download(path: Path) -> bool:
+    if path.is_dir():
+        return bool(download_names.read([child.name for child in path.iterdir()], is_sure=True))
+    return zipfile.is_zipfile(path)
+
+
+def _in_zip(path: Path, open_files: ExitStack) -> list[Child]:
+    items = listing(open_files.enter_context(zipfile.ZipFile(path)), path.name, DOWNLOAD_SIZE)
+    while True:
+        groups: dict[str, list[Item]] = defaultdict(list)
+        for item in items:
+            groups[item.path.parts[0]].append(item)
+        children = [_child(name, own) for name, own in groups.items()]
+        if len(children) != 1 or not children[0].is_folder or download_names.read(list(groups)):
+            return children
+        items = children[0].items()  # It was unpacked, and its folder was zipped again.
+
+
+def _child(name: str, items: list[Item]) -> Child:
+    is_folder = len(items[0].path.parts) > 1
+    inside = [item._replace(path=PurePosixPath(*item.path.parts[is_folder:])) for item in items]
+    return Child(name, is_folder, lambda: inside)

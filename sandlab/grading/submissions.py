@@ -1,166 +1,205 @@
-"""Finding a learner's answers in what they handed in."""
+"""Finding everything that could be an answer in what a learner handed in, by its content."""
 
-import json
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from sandlab.checker.track import MAIN_TRACK, Track
 from sandlab.course import workspace
 from sandlab.course.installed_tracks import load_track, track_names
+from sandlab.course.remarks import task_of
 from sandlab.course.task_line import is_untouched, read_task_line
+from sandlab.grading import candidates
 from sandlab.grading.archives import MOST_FILE, Item, items_in_zip, items_of
+from sandlab.grading.candidates import Candidates, Kind, Version, names_defined
+from sandlab.grading.notebooks import NotebookCell, notebook_cells, script_cells
 from sandlab.program.cells import MOST_CODE, WHOLE_FILE, Cell
 from sandlab.support import files
 
-MOST_ZIPS_DEEP = 2
-TASK_LINE = re.compile(r"(?:[ \t]*(?:#.*)?\n)*([ \t]*)%%task\b(.*)")
+MOST_ZIPS_DEEP = 3
+MOST_ZIPS = 10
+NEVER_CODE = {".gif", ".png", ".svg", ".mp4", ".scene", ".sgf", ".toml", ".pyc"}
+MAY_BE_WORK = {
+    ".pdf",
+    ".doc",
+    ".docx",
+    ".odt",
+    ".rtf",
+    ".html",
+    ".jpg",
+    ".rar",
+    ".7z",
+    ".gz",
+    ".tar",
+}
 
 
 @dataclass
 class Work:
-    cells: dict[Track, list[Cell]] = field(default_factory=dict)
+    found: dict[Track, Candidates] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # files that might hold more
+
+    @property
+    def cells(self) -> dict[Track, list[Cell]]:
+        return {track: found.likeliest() for track, found in self.found.items()}
 
 
 def read_work(path: Path, tracks: Sequence[Track]) -> Work:
-    """Never raises for a bad submission: that has no cells, and a note with the reason."""
-    work = Work()
+    work = read_items(lambda: items_of(path), tracks)
+    work.notes = [note.replace(str(path), path.name) for note in work.notes]
+    return work
+
+
+def read_items(items: Callable[[], list[Item]], tracks: Sequence[Track]) -> Work:
+    """Never raises for a bad submission: that has no candidates, and a note with the reason."""
     try:
-        _search(work, items_of(path), tracks, MOST_ZIPS_DEEP)
+        reader = Reader(tracks)
+        reader.read_all(items(), PurePosixPath(), MOST_ZIPS_DEEP)
+        work = reader.finished()
     except (ValueError, OSError) as error:
-        reason = files.explained(error).replace(str(path), path.name)
-        return Work(notes=[f"Not graded. {reason}"])
-    others = [track.title for track in work.cells if track not in tracks]
-    work.cells = {track: cells for track, cells in work.cells.items() if track in tracks}
+        return Work(notes=[f"Not graded. {files.explained(error)}"])
+    others = [track.title for track in work.found if track not in tracks]
+    work.found = {track: found for track, found in work.found.items() if track in tracks}
     if others:
         work.notes.append(f"It has answers for a track that is not graded: {', '.join(others)}.")
-    elif not work.cells:
+    elif not work.found:
+        work.notes += reader.no_use[:5]
         work.notes.insert(0, "Not graded." if work.notes else "Not graded. It holds no answers.")
     return work
 
 
-def _search(work: Work, items: list[Item], tracks: Sequence[Track], zips_deep: int) -> None:
-    """For each track: saved answers, or else notebooks, or else a Python file."""
-    for item in items:
-        if item.path.name == workspace.MARKER:
-            _check_format(item)
-    answers = [item for item in items if workspace.ANSWER_NAME.fullmatch(item.path.name)]
-    _take_answers(work, answers)
-    _take_notebooks(work, [item for item in items if item.ending == ".ipynb"], tracks)
-    programs = [i for i in items if i.ending == ".py" and i not in answers]
-    _take_programs(work, [item for item in programs if "earlier" not in item.path.parts], tracks)
-    zips = [item for item in items if item.ending == ".zip"]
-    if zips and zips_deep and not work.cells:
-        # A browser calls the second download "name (1).zip".
-        last = max(zips, key=lambda item: (len(item.path.name), item.path))
-        if len(zips) > 1:
-            work.notes.append(f"It holds {len(zips)} zips. Only {last.path} was graded.")
-        _search(work, items_in_zip(last), tracks, zips_deep - 1)
-    elif len(items) == 1 and items[0].ending not in (".py", ".ipynb", ".zip", ".toml"):
-        raise ValueError(f"{items[0].path.name} is not a zip, a notebook or a .py file.")
+class Reader:
+    def __init__(self, tracks: Sequence[Track]) -> None:
+        self._tracks = tracks
+        self._work = Work(defaultdict(Candidates))
+        self._texts: dict[PurePosixPath, str] = {}  # of what may be a program, or part of one
+        self._generated: dict[PurePosixPath, str] = {}
+        self._zips = 0
+        self.no_use: list[str] = []  # said only if nothing else is found
 
+    def read_all(self, items: list[Item], inside: PurePosixPath, zips_deep: int) -> None:
+        for item in items:
+            if item.path.name == workspace.MARKER:
+                data = item.read(MOST_CODE)
+                if re.search(
+                    r"format\s*=\s*\d", files.decode(data)
+                ):  # A damaged one costs no grade.
+                    workspace.check_marker(data)
+        for item in items:
+            if item.ending not in NEVER_CODE and "earlier" not in item.path.parts[:-1]:
+                try:
+                    self._read(item._replace(path=inside / item.path), zips_deep)
+                except (ValueError, OSError) as error:
+                    self._work.notes.append(files.explained(error))
 
-def _check_format(marker: Item) -> None:
-    data = marker.read(MOST_CODE)
-    if re.search(r"format\s*=\s*\d", files.decode(data)):  # A damaged marker costs nobody a grade.
-        workspace.check_marker(data)
+    def _read(self, item: Item, zips_deep: int) -> None:
+        path = item.path
+        data = item.read(MOST_CODE if item.ending == ".py" else MOST_FILE)
+        is_zip = data.startswith(b"PK\3\4") and item.ending not in MAY_BE_WORK
+        if is_zip or (item.ending == ".zip" and not re.search(rb"cells|class ", data[:MOST_CODE])):
+            self._zips += 1
+            if not zips_deep or self._zips > MOST_ZIPS:
+                raise ValueError(f"{path.name} was not opened: there are too many zips.")
+            return self.read_all(items_in_zip(item), path, zips_deep - 1)
+        text = files.python_text(data) if len(data) <= MOST_CODE else files.decode(data)
+        is_json = text.lstrip().startswith("{") and '"cells"' in text
+        if is_json or (item.ending == ".ipynb" and not self._defines_names(text)):
+            return self._take_cells(path, notebook_cells(path.name, text))
+        if "\0" not in text and len(data) <= MOST_CODE and self._take_text(path, text, data):
+            return None
+        self.no_use.append(f"{path.name} is not a zip, a notebook or a .py file.")
+        self._work.unread += [path.name] * (item.ending in MAY_BE_WORK)
+        return None
 
+    def _defines_names(self, text: str) -> bool:
+        return any(names_defined(text, track) for track in self._tracks)
 
-def _take_answers(work: Work, items: list[Item]) -> None:
-    folders: dict[Track, dict[str, list[Cell]]] = defaultdict(lambda: defaultdict(list))
-    for item in items:
-        cell = workspace.answer_cell(item.path.name, item.read(MOST_CODE))
-        folders[_track_of(item, cell)][str(item.path.parent)].append(cell)
-    for track, by_folder in folders.items():
-        fullest = max(by_folder, key=lambda folder: len(by_folder[folder]))
-        if cells := workspace.latest(by_folder[fullest], track):
-            work.cells[track] = cells
-        if len(by_folder) > 1:
-            work.notes.append(f"It holds several sets of answers. Only {fullest} was graded.")
+    def _take_text(self, path: PurePosixPath, text: str, data: bytes) -> bool:
+        if workspace.ANSWER_NAME.fullmatch(path.name):
+            self._take_answer(path, workspace.answer_cell(path.name, data))
+        elif text.startswith(workspace.MODULE_HEADER[:30]) and not workspace.is_edited(text):
+            self._generated[path] = text
+        elif (
+            path.suffix.lower() == ".py"
+            or self._defines_names(text)
+            or text.startswith(("%%", "# %%"))
+        ):
+            self._take_cells(path, cells := script_cells(text))
+            self._texts[path] = (
+                re.sub(r"(?m)^(?=%%task|get_ipython\()", "# ", text) if cells else text
+            )
+            why = "has none of the assignment's names" if text.strip() else "is empty"
+            self.no_use.append(f"{path.name} {why}.")
+        else:
+            return False
+        return True
 
+    def _take_answer(self, path: PurePosixPath, cell: Cell) -> None:
+        """Its folder names its track, as in a workspace. A loose file says on its first line."""
+        words = [path.parent.name.lower(), *cell.text.partition("\n")[0].lower().split()]
+        track = load_track(next((word for word in words if word in track_names()), MAIN_TRACK))
+        if workspace.latest([cell], track):
+            source = str(path.parent) if path.parent.name else path.name
+            self._work.found[track].versions.append(Version(cell, source, Kind.SAVED))
+        else:
+            self._work.notes.append(f"{path} was left out: {track.title} has no such task.")
 
-def _track_of(item: Item, cell: Cell) -> Track:
-    """By its folder, as in a workspace. A loose file says on its first line."""
-    words = [item.path.parent.name.lower(), *cell.text.partition("\n")[0].lower().split()]
-    names = track_names()
-    return load_track(next((word for word in words if word in names), MAIN_TRACK))
+    def _take_cells(self, path: PurePosixPath, cells: list[NotebookCell]) -> None:
+        ordinary = []
+        for cell in cells:
+            if task := cell.as_task():
+                self._take_task(path, *task, cell.is_code)
+            elif cell.is_code and not cell.source.lstrip().startswith("%%"):
+                ordinary.append(re.sub(r"(?m)^([ \t]*)(?=[%!][a-z])", r"\1pass  # ", cell.source))
+        text = "\n\n".join(ordinary)
+        if len(text) > MOST_CODE or not self._defines_names(text):
+            return
+        self._texts[path] = text
+        for track, source in ((t, s) for t in self._tracks for s in ordinary):
+            stray = Cell(WHOLE_FILE, source)
+            has_tasks = any(
+                v.source == str(path) for v in self._work.found.get(track, Candidates()).versions
+            )
+            if has_tasks and not stray.syntax_fault() and (own := task_of(track, stray)):
+                answer = Cell(own.number, track.cell_text(own.number, source))
+                self._work.found[track].versions.append(Version(answer, str(path), Kind.STRAY_CELL))
 
-
-def _take_notebooks(work: Work, items: list[Item], tracks: Sequence[Track]) -> None:
-    if work.cells.keys() >= set(tracks):
-        return
-    found: dict[Track, list[Cell]] = defaultdict(list)
-    for item in items:
-        try:
-            for track, cell in _task_cells(item, work.notes):
-                found[track].append(replace(cell, order=len(found[track]) * bool(cell.name)))
-        except ValueError as error:
-            work.notes.append(str(error))
-    for track in (track for track in found if track not in work.cells):
-        work.cells[track] = workspace.latest(found[track], track)
-        counts = Counter(f"{track.label(c.task)} {c.name}".strip() for c in found[track])
-        work.notes += [
-            f"Task {label} is answered in {count} cells, and the last one counts."
-            for label, count in counts.items()
-            if count > 1
-        ]
-
-
-def _task_cells(item: Item, notes: list[str]) -> Iterator[tuple[Track, Cell]]:
-    for source in _sources(item):
-        if not (match := TASK_LINE.match(source)):
-            continue
-        indent, words = match.groups()
-        body = "\n".join(line.removeprefix(indent) for line in source[match.end() :].split("\n"))
+    def _take_task(self, path: PurePosixPath, words: str, text: str, is_code: bool) -> None:
         try:
             track, task, name = read_task_line(words)
-            if len(source) > MOST_CODE:
+            if len(text) > MOST_CODE:
                 raise ValueError(f"It is past the limit of {MOST_CODE:,} characters.")
         except ValueError as error:
-            notes.append(f"A task cell in {item.path.name} was left out. {error}")
-            continue
-        cell = Cell(task.number, f"%%task {words.strip()}{body}".rstrip(), name)
-        if not is_untouched(cell, task):
-            yield track, cell
+            self._work.notes.append(f"A task cell in {path.name} was left out. {error}")
+            return
+        if is_untouched(cell := Cell(task.number, text, name), task):
+            return
+        versions = self._work.found[track].versions
+        cell = replace(cell, order=len(versions) * bool(name))
+        versions.append(Version(cell, str(path), Kind.TASK_CELL if is_code else Kind.STRAY_CELL))
+        if not is_code:
+            self._work.notes.append(
+                f"Task {words.strip()} is a text cell in {path.name}, not a code cell."
+            )
 
-
-def _sources(item: Item) -> list[str]:
-    text = files.decode(item.read(MOST_FILE))
-    try:
-        cells = json.loads(text)["cells"]
-        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        why = "is cut short, or is not a notebook" if text.strip() else "is empty"
-        raise ValueError(f"{item.path.name} {why}.") from None
-    return [files.decode(source.encode(errors="replace")) for source in sources]
-
-
-def _take_programs(work: Work, items: list[Item], tracks: Sequence[Track]) -> None:
-    missing = [track for track in tracks if track not in work.cells]
-    texts = {}
-    for item in items if missing else []:
-        try:
-            texts[item.path] = files.python_text(item.read(MOST_CODE))
-        except ValueError as error:
-            work.notes.append(str(error))
-    for track in missing:
-        counts = {path: _names_defined(text, track) for path, text in texts.items()}
-        candidates = [path for path in counts if counts[path]]
-        if candidates:
-            best = max(candidates, key=counts.__getitem__)
-            work.cells[track] = [Cell(WHOLE_FILE, texts[best], best.name)]
-            if len(candidates) > 1:
-                work.notes.append(f"It holds several Python files. Only {best} was graded.")
-    for path, text in texts.items() if not work.cells else []:
-        why = "has none of the assignment's names" if text.strip() else "is empty"
-        work.notes.append(f"{path.name} {why}.")
-
-
-def _names_defined(text: str, track: Track) -> int:
-    """Without parsing, so that a file with a syntax error is still found."""
-    defined = re.findall(r"^(?:class[ \t]+(\w+)|(\w+)[ \t]*[:=,])", text, re.MULTILINE)
-    mentioned = any(name in text for name in [*track.names, "from sandlab"])
-    return 2 * len(track.names.intersection(map("".join, defined))) + mentioned
+    def finished(self) -> Work:
+        found = self._work.found
+        for track in self._tracks:
+            programs = candidates.programs(self._texts, track)
+            if not (programs or track in found):
+                mentions = (
+                    *track.names,
+                    "from sandlab",
+                )  # It may only borrow, which is worth a note.
+                last_resort = [
+                    (p, t) for p, t in self._texts.items() if any(m in t for m in mentions)
+                ]
+                programs = candidates.programs(self._generated, track)
+                programs = programs or [[Cell(WHOLE_FILE, t, p.name)] for p, t in last_resort[:1]]
+            if programs:
+                found[track].programs = programs
+        self._work.found = dict(found)
+        return self._work

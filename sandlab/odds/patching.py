@@ -67,7 +67,7 @@ def _is_library_class(cls: type) -> bool:
     return cls.__module__ == "builtins" or is_library(file)
 
 
-class _Search:
+class _DiceSearch:
     """A walk through all that some code can reach: names, defaults, closures and small tables."""
 
     def __init__(self, roots: tuple[Any, ...]) -> None:
@@ -159,7 +159,7 @@ class DicePatch:
         self._find()
 
     def _find(self) -> None:
-        search = _Search(self._roots)
+        search = _DiceSearch(self._roots)
         if "numpy" in search.names and "numpy" in sys.modules:
             import_module("numpy.random")  # NumPy puts this off until the first roll.
         self._loaded = self._dice_modules()

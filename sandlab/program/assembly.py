@@ -61,8 +61,11 @@ class _Piece:
         return *self.cell.position, self.node.lineno
 
 
-def whole_file(cell: Cell) -> Source:
-    return Source([(line, (cell, n)) for n, line in enumerate(cell.lines, start=1)], [cell])
+def whole_files(cells: Sequence[Cell]) -> Source:
+    lines: list[Line] = [
+        (s, (cell, n)) for cell in cells for n, s in enumerate(cell.lines, start=1)
+    ]
+    return Source(lines, cells)
 
 
 @room_to_recurse()

@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import secrets
+import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -78,7 +79,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     except OSError as error:
         if str(error.filename) == str(draft):  # Nobody has heard of the draft.
             raise type(error)(error.errno, error.strerror, str(path)) from None
@@ -86,6 +87,15 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """On Windows, a virus scanner or OneDrive can hold a new file for a moment."""
+    for pause in (0.05, 0.1, 0.2, 0.5, 1, 2) if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(pause)
+    return os.replace(draft, path)
 
 
 def clear_drafts(folder: Path, names: str, seconds_old: float = 0) -> None:

@@ -33,10 +33,10 @@ def test_a_hang_in_action_is_met_once():
 
 
 @pytest.mark.parametrize("line", ["import os; os._exit(1)", "input()", "import nothing_like_it"])
-def test_a_bad_top_level_line_costs_one_task_and_is_named(line):
+def test_a_bad_top_level_line_costs_no_task_and_is_named(line):
     verdicts = check_file(f"{line}\n{LEARNER}", last=5)
-    assert not_passed(verdicts) == {5: "crashed"}
-    assert f"At mine.py, line 1:\n    {line}" in verdicts[5].message
+    assert not_passed(verdicts) == {}
+    assert f"mine.py, line 1: `{line}`" in verdicts[5].message
 
 
 def test_a_line_that_crashes_in_a_class_costs_only_its_method():

@@ -11,6 +11,7 @@ import pytest
 
 from sandlab.checker.runners.process import ProcessRunner
 from sandlab.grading.cache import VerdictCache
+from sandlab.grading.candidates import Candidates, Kind, Version
 from tests.programs import ROOT, SAND, answers, check_cells, not_passed
 
 
@@ -44,7 +45,10 @@ def test_an_interruption_is_never_cached(tmp_path):
     for status in ("crashed", "passed"):
         flag.touch() if status == "crashed" else flag.unlink()
         assert check_cells(cells, last=2, known=known)[2].status == status
-        assert cache.verdicts("a", SAND, cells)[1].status == status
+        (attempt,) = cache.attempts(
+            "a", SAND, Candidates([Version(c, "a", Kind.SAVED) for c in cells])
+        )
+        assert attempt.verdicts[1].status == status
 
 
 def test_a_pause_that_is_meant_for_the_canvas_costs_nothing():

@@ -49,7 +49,7 @@ CLASS = {
     "magics": (
         {"magics.ipynb": notebook(FOUR[0].text + "\n%time 1\n!ls", FOUR[1].text, FOUR[1].text)},
         [1, 2],
-        "the last one counts",
+        "",
     ),
     "prints": (
         {
@@ -89,7 +89,14 @@ def test_every_row_of_a_made_up_class_is_right(graded):
         row = rows[learner]
         notes = row.pop("notes")
         tasks = {f"task_{n}": str(int(n in passed)) for n in range(1, 20)}
-        assert row == {"learner": learner, "score": str(len(passed)), "max_score": "19", **tasks}
+        assert row == {
+            "learner": learner,
+            "score": str(len(passed)),
+            "max_score": "19",
+            **tasks,
+            "id": "",
+            "late": "",
+        }
         assert note in notes and bool(note) == bool(notes), learner
 
 
@@ -108,8 +115,8 @@ def test_an_interrupted_run_goes_on_and_an_edited_table_is_kept(tmp_path, monkey
     checked, check, add = [], ProcessRunner.check, GradesCsv.add
     monkeypatch.setattr(ProcessRunner, "check", lambda *a, **k: checked.append(a) or check(*a, **k))
 
-    def interrupted(table, report):
-        add(table, report)
+    def interrupted(table, *row):
+        add(table, *row)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:

@@ -59,10 +59,11 @@ def test_a_zip_of_format_1_still_opens():
     assert list(read_work(DATA / "format_1.zip", [SAND]).cells[SAND])[1].text.startswith("%%task 2")
 
 
-def test_the_last_of_two_cells_counts(tmp_path):
+def test_the_last_of_two_cells_is_tried_first(tmp_path):
     work = read(tmp_path, {"a.ipynb": notebook(WRONG[1].text, *TEXTS, "%%task 99\nx = 1")})
     assert work.cells == {SAND: CELLS}
-    assert "not 99" in work.notes[0] and "Task 2 is answered in 2 cells" in work.notes[1]
+    assert "not 99" in work.notes[0]
+    assert [version.cell for version in work.found[SAND].by_task()[1]] == [CELLS[1], WRONG[1]]
 
 
 REFUSED = {

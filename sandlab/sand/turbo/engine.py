@@ -16,7 +16,7 @@ from sandlab.sand.turbo.grid import Grid
 from sandlab.sand.turbo.layout import FLAVOR_BITS, FLAVOR_MASK
 from sandlab.sand.turbo.probe import TickProbe, make, require_plain, state_of
 from sandlab.sand.turbo.purity import PurityAnalysis, Unfaithful
-from sandlab.sand.turbo.snapshot import Snapshot
+from sandlab.sand.turbo.snapshot import StateSnapshot
 from sandlab.sand.turbo.tables import States, Tables
 from sandlab.sand.turbo.tracer import Tracer
 from sandlab.support.pictures import is_color
@@ -43,7 +43,7 @@ class Engine:
         if not isinstance(first.flavor, Enum):
             raise Unfaithful("its flavors are not an enum")
         flavors = list(adapter.flavors_by_name(simulator).values())
-        self._snapshot = snapshot = Snapshot()
+        self._snapshot = snapshot = StateSnapshot()
         rules = PurityAnalysis(cls, ["action"], snapshot)
         if PurityAnalysis(cls, ["color", "decrement_lifespan"], snapshot).rolls_dice:
             raise Unfaithful("a particle rolls dice when it is made, colored or aged")

@@ -12,7 +12,7 @@ from typing import Any
 
 from sandlab.extras.additions import Diagonal, NeighborsWithDiagonals, with_diagonals
 from sandlab.sand.turbo.purity import PurityAnalysis, Unfaithful
-from sandlab.sand.turbo.snapshot import Snapshot
+from sandlab.sand.turbo.snapshot import StateSnapshot
 from sandlab.support.objects import attributes
 
 State = tuple[Any, int]  # a flavor and a lifespan
@@ -55,7 +55,7 @@ class TickProbe:
 
     def __init__(self, simulator: Any, particle_class: type, flavors: list[Enum]) -> None:
         self.simulator, self.particle_class, self.flavors = simulator, particle_class, flavors
-        self.snapshot = Snapshot()
+        self.snapshot = StateSnapshot()
         names = self._read_the_code().names
         self.ages = "decrement_lifespan" in names
         self._reads_states = bool(names & {"flavor", "lifespan", "getattr"})

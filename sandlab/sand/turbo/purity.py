@@ -17,7 +17,7 @@ from typing import Any
 from sandlab.odds.patching import is_real_die
 from sandlab.sand import state
 from sandlab.sand.turbo import allowed, bytecode
-from sandlab.sand.turbo.snapshot import Snapshot
+from sandlab.sand.turbo.snapshot import StateSnapshot
 from sandlab.support.objects import attributes, is_learners, is_library
 
 NEVER_RUN = {"__dict__", "__weakref__", "__annotations__", "__doc__", "__annotations_cache__"}
@@ -34,7 +34,7 @@ class Unfaithful(Exception):
 
 class PurityAnalysis:
     def __init__(
-        self, cls: type, methods: Iterable[str], snapshot: Snapshot, ignore: Iterable[Any] = ()
+        self, cls: type, methods: Iterable[str], snapshot: StateSnapshot, ignore: Iterable[Any] = ()
     ) -> None:
         if bytecode.PYTHON not in bytecode.KNOWN_PYTHONS:
             raise Unfaithful(f"Turbo cannot read the bytecode of Python {bytecode.PYTHON}")
@@ -167,7 +167,7 @@ class PurityAnalysis:
 
     def _cached(self, function: Any, name: str) -> Iterable[Any]:
         """A cache is harmless only if the same arguments would give the same result anyway."""
-        alone = PurityAnalysis(object, [], Snapshot())
+        alone = PurityAnalysis(object, [], StateSnapshot())
         alone.visit(function, name)
         if alone.rolls_dice or alone.names & {"flavor", "lifespan"}:
             raise Unfaithful(f"`{name}` remembers results that could have changed")

@@ -7,7 +7,7 @@ from typing import Any
 from sandlab.support.objects import attributes
 
 
-class Snapshot:
+class StateSnapshot:
     def __init__(self) -> None:
         self._containers: dict[int, tuple[Any, Any]] = {}
         self._classes: dict[type, dict[str, Any]] = {}

@@ -1,0 +1,57 @@
+"""Leaving out of a file only the definitions that Python cannot read."""
+
+import re
+from dataclasses import replace
+
+from sandlab.program.cells import Cell
+from sandlab.program.loading import Problem
+
+MOST_ERRORS = 20
+STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[A-Za-z_@]")
+METHOD = re.compile(r"([ \t]+)(@|def |async def )")
+NAMED = re.compile(r"[ \t]*(?:(?:async )?def|class) +(\w+)|[ \t]*(\w+) *[:=]")
+
+
+def salvaged(cell: Cell) -> tuple[Cell, list[Problem]]:
+    """The file with those lines blank, and their faults. If too much is wrong, it is as it was."""
+    rest = cell
+    problems: list[Problem] = []
+    while fault := rest.syntax_fault():
+        lines = rest.text.split("\n")
+        span, owner = _definition(lines, (fault.number or 1) - 1)
+        if len(problems) == MOST_ERRORS or not any(
+            lines[n].strip() not in ("", "pass") for n in span
+        ):
+            return cell, []
+        found = [
+            m[1] or m[2] for n in span if (m := NAMED.match(lines[n])) and (m[1] or n == span[0])
+        ]
+        owner = owner or (found[0] if lines[span[0]].startswith("class") and found else "")
+        names = {*found, *(f"{owner}.{name}" for name in found if owner)}
+        # Each later task that revises the definition would otherwise lose its points too.
+        problems.append(Problem((cell, span[0] + 1), names, fault._replace(stops_work=True)))
+        indent = lines[span[0]].removesuffix(lines[span[0]].lstrip())
+        lines[span.start : span.stop] = [indent and indent + "pass", *[""] * (len(span) - 1)]
+        rest = replace(cell, text="\n".join(lines))
+    return rest, problems
+
+
+def _definition(lines: list[str], at: int) -> tuple[range, str]:
+    """The method or the top-level statement around a line, counted from 0, and its class."""
+    top = _around(
+        [n for n, line in enumerate(lines) if STATEMENT.match(line)], lines, at, len(lines)
+    )
+    owner = re.match(r"class +(\w+)", lines[top.start])
+    if owner is None or at == top.start:
+        return top, ""
+    methods = {n: len(m[1]) for n in top if (m := METHOD.match(lines[n]))}
+    first = next(n for n in top[1:] if lines[n].strip() and not lines[n].lstrip().startswith("#"))
+    depth = next(iter(methods.values()), 0)
+    starts = sorted({first, *(n for n, own in methods.items() if own <= depth or n == at)})
+    return _around(starts, lines, at, top.stop), owner[1]
+
+
+def _around(starts: list[int], lines: list[str], at: int, end: int) -> range:
+    starts = [n for n in starts if not (n and lines[n - 1].lstrip().startswith("@"))]
+    first = max((n for n in starts if n <= at), default=0)
+    return range(first, min((n for n in starts if n > at), default=end))
