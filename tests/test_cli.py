@@ -47,7 +47,8 @@ def test_a_syntax_error_costs_its_definition_and_names_the_line(tmp_path, capsys
     (tmp_path / "a.py").write_text(FIRST_TASKS.replace("def color(self):", "def color(self)"))
     assert main(["check", str(tmp_path / "a.py")]) == 1
     shown = capsys.readouterr().out
-    assert shown.count("a.py, line 40") == 1 and "3 of 19 tasks passed" in shown
+    line = FIRST_TASKS.split("\n").index("    def color(self):") + 1
+    assert shown.count(f"a.py, line {line}") == 1 and "3 of 19 tasks passed" in shown
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The notebook's commands: `%%task`, and those that go with it."""
 
+import ast
 import functools
 from collections.abc import Callable
 from typing import Any
@@ -16,7 +17,7 @@ from sandlab.course.installed_tracks import load_track
 from sandlab.course.kernel import CourseKernel
 from sandlab.course.session import Session
 from sandlab.course.task_line import TaskLine, is_untouched, read_request, read_task_line
-from sandlab.program.cells import WHOLE_FILE, Cell
+from sandlab.program.cells import WHOLE_FILE, Cell, is_blank
 from sandlab.support import files
 from sandlab.support.errors import Complaint
 from sandlab.support.faults import Fault, Status
@@ -146,7 +147,9 @@ class CourseMagics(Magics):
         track, task, name = read_task_line(line)
         session = self.kernel.session(track)
         saved = session.saved(task.number, name)
-        if not saved and task.number not in session.set_aside():
+        starter = ast.parse(task.starters.get(name, "..."))
+        runs_as_given = not any(map(is_blank, ast.walk(starter)))
+        if not (saved or runs_as_given or task.number in session.set_aside()):
             label = f"{task.number} {name}".strip()
             raise Complaint(f"This cell uses your answer to task {label}. Do that first.")
         self.kernel.load(track, task.number)

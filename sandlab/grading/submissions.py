@@ -66,8 +66,8 @@ def read_items(items: Callable[[], list[Item]], tracks: Sequence[Track]) -> Work
     if others:
         work.notes.append(f"It has answers for a track that is not graded: {', '.join(others)}.")
     elif not work.found:
-        work.notes += reader.no_use[:5]
-        work.notes.insert(0, "Not graded." if work.notes else "Not graded. It holds no answers.")
+        reason, *more = [*work.notes, *reader.no_use[:5]] or ["It holds no answers."]
+        work.notes = [f"Not graded. {reason}", *more]
     return work
 
 

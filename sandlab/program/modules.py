@@ -12,6 +12,7 @@ from sandlab.program.salvage import salvaged
 from sandlab.program.statements import Import
 
 THIS_MODULE = '__import__("sys").modules[__name__]'
+DEFINITION = ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign
 
 Modules = Mapping[str, Cell]  # by the name that imports each
 
@@ -69,7 +70,7 @@ def joined(modules: Modules) -> list[Cell]:
         own = {
             n: ast.dump(s)
             for s in tree.body
-            if not isinstance(s, Import)
+            if isinstance(s, DEFINITION)
             for n in statements.binds(s)
         }
         for clash in sorted(n for n in own if taken.setdefault(n, own[n]) != own[n]):

@@ -30,7 +30,9 @@ def salvaged(cell: Cell) -> tuple[Cell, list[Problem]]:
         names = {*found, *(f"{owner}.{name}" for name in found if owner)}
         # Each later task that revises the definition would otherwise lose its points too.
         problems.append(Problem((cell, span[0] + 1), names, fault._replace(stops_work=True)))
-        indent = lines[span[0]].removesuffix(lines[span[0]].lstrip())
+        above = next((line for line in reversed(lines[: span[0]]) if line.strip()), "")
+        is_first_member = above.startswith("class")  # A class needs a body.
+        indent = lines[span[0]].removesuffix(lines[span[0]].lstrip()) * is_first_member
         lines[span.start : span.stop] = [indent and indent + "pass", *[""] * (len(span) - 1)]
         rest = replace(cell, text="\n".join(lines))
     return rest, problems

@@ -73,7 +73,6 @@ REFUSED = {
     "cut short, or is not a zip": {"a.zip": zipped(FILES)[:-30]},
     "cut short, or is not a notebook": {"a.ipynb": notebook(*TEXTS)[:-30]},
     "not a notebook": {"a.ipynb": '{"cells": [3]}'},
-    "zip is damaged": {"a.zip": zipped(FILES)[:70] + b"damage" + zipped(FILES)[76:]},
     "../up.py climbs out": {"a.zip": zipped(FILES | {"../up.py": ""})},
     "/root.py climbs out": {"a.zip": zipped(FILES | {"/root.py": ""})},
     "C:/x.py climbs out": {"a.zip": zipped(FILES | {"C:\\x.py": ""})},
@@ -95,6 +94,11 @@ REFUSED = {
 def test_a_bad_submission_gets_its_reason(tmp_path, why):
     work = read(tmp_path, REFUSED[why])
     assert work.cells == {} and why in " ".join(work.notes)
+
+
+def test_a_damaged_file_in_a_zip_costs_only_itself(tmp_path):
+    work = read(tmp_path, {"a.zip": zipped(FILES)[:70] + b"damage" + zipped(FILES)[76:]})
+    assert work.cells == {SAND: CELLS[1:]} and "zip is damaged" in work.notes[0]
 
 
 def test_a_zip_that_unpacks_too_large_is_refused_by_its_listing(tmp_path, monkeypatch):
