@@ -47,12 +47,19 @@ def install_browser() -> None:
         run(PYTHON, "-m", "playwright", "install", "chromium")
 
 
+def check_javascript() -> None:
+    npx = shutil.which("npx") or sys.exit("Checking the JavaScript needs Node.js 20.19 or newer.")
+    run(npx, "--yes", "oxlint@1", "--deny-warnings", "sandlab")
+    run(npx, "--yes", "--package=typescript@5", "tsc", "--project", "jsconfig.json")
+
+
 def test() -> None:
     install(".[test]", "--no-compile")
     install_browser()
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PYTHON, "-m", "mypy")
+    check_javascript()
     # Each notebook's cells have to stay together, in one process. The slow files come first.
     in_parallel = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
     run(PYTHON, "-m", "pytest", "-q", *in_parallel, "--nbval", "tests", "notebooks")

@@ -100,7 +100,7 @@ function nameControls() {
   for (const control of root.querySelectorAll("button, select, [type=text], [role=slider], .widget-readout")) {
     const widget = control.closest(".widget-inline-hbox") ?? control;
     const label = control.matches("button") ? control : find(".widget-label", widget);
-    const tip = control.getAttribute("title") || label?.title || widget.getAttribute("title");
+    const tip = control.getAttribute("title") || label?.getAttribute("title") || widget.getAttribute("title");
     const first = control.matches("select") ? find("option", control)?.textContent : "";
     const name = label?.textContent?.trim() || tip || first;
     const object = control.matches(".sandlab-files .sandlab-primary") ? " this file" : "";
