@@ -142,7 +142,8 @@ class Examiner:
                     rest = [p for p in parts[parts.index(part) :] if self._revises(p, task)]
                     self.faulty |= dict.fromkeys(rest, (task.number, result.fault))
                     break
-        if not fault and later_parts(self.track, task):
+        is_all_theirs = self.faulty.keys().isdisjoint(task.parts)
+        if not fault and is_all_theirs and later_parts(self.track, task):
             fault = self._inspect(task, LATER_WORK).fault
             self.faulty |= dict.fromkeys(task.parts if fault else [], (task.number, fault))
         notes += filter(None, [self._leaning_note(sorted(leaned_on - {task.number}))])

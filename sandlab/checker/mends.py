@@ -8,6 +8,7 @@ from itertools import chain, islice
 from sandlab.checker import edits, model_edits, slips
 from sandlab.checker.draft import Draft, Effect, Unit
 from sandlab.checker.edits import Edit
+from sandlab.checker.stand_ins import model_source
 from sandlab.checker.trial import Finding, Trial
 from sandlab.program.cells import Cell
 from sandlab.program.statements import Function
@@ -32,7 +33,7 @@ class MendSearch:
         self._trial, self._finding, self._recheck = trial, finding, recheck
         self._draft = draft = Draft(cell, trial, finding)
         self._cases = [finding.comparison] if finding.comparison else []
-        self._proofs = 0
+        self._proofs, self._tree = 0, cell.tree
         self._model = ast.parse(trial.setting.track.task(trial.setting.task).answer)
         self._vocabulary = {slips.name_of(node) for node in ast.walk(self._model)}
         self._before = draft.effect([], self._cases, in_full=True) if self._cases else None
@@ -56,9 +57,14 @@ class MendSearch:
     def slips(self) -> Iterator[tuple[Unit, Edit | str]]:
         track = self._trial.setting.track
         methods = {part.partition(".")[2] for part in track.introduced} - {""}
+        model = ast.parse(model_source(track, None).text)
+        should_return = {
+            unit: slips.value_is_wanted(getattr(unit.node, "name", ""), self._tree, model)
+            for unit in self.units
+        }
         for slip in [*slips.SLIPS, *getattr(track.checks, "SLIPS", [])]:
             for unit in self.units:
-                known = methods, self._vocabulary, self._trial.yours
+                known = methods, self._vocabulary, self._trial.yours, should_return[unit]
                 suspect = slips.Suspect(unit.node, self._finding, *known)
                 if isinstance(unit.node, Function) or slip in slips.SLIPS:
                     yield from ((unit, found) for found in slip(suspect))

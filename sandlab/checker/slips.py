@@ -20,6 +20,7 @@ class Suspect(NamedTuple):
     methods: set[str]  # of the whole assignment
     vocabulary: set[str]  # every name in the model answer
     program: Program
+    should_return: bool = True
 
     def nodes(self, kind: Any) -> Iterator[Any]:
         return (node for node in ast.walk(self.function) if isinstance(node, kind))
@@ -39,6 +40,21 @@ Slip = Callable[[Suspect], Iterator[Edit | str]]
 
 def name_of(node: ast.AST) -> str:
     return getattr(node, "attr", getattr(node, "id", ""))
+
+
+def returns_a_value(function: ast.AST) -> bool:
+    return any(isinstance(node, ast.Return) and node.value for node in ast.walk(function))
+
+
+def value_is_wanted(name: str, cell: ast.AST, model: ast.AST) -> bool:
+    """By the assignment, by Python, or by a line of the cell that calls this function."""
+    ours = (node for node in ast.walk(model) if getattr(node, "name", None) == name)
+    calls = (slot for slot in slots(cell, ast.Call) if name_of(slot.node.func) == name)
+    return (
+        any(map(returns_a_value, ours))
+        or name in ("__eq__", "__hash__", "__repr__", "__str__")
+        or any(not isinstance(slot.parent, ast.Expr) for slot in calls)
+    )
 
 
 def misspelt_name(suspect: Suspect) -> Iterator[Edit]:
@@ -103,7 +119,7 @@ def missing_self(suspect: Suspect) -> Iterator[Edit]:
 
 def missing_return(suspect: Suspect) -> Iterator[Edit]:
     function = suspect.function
-    if not isinstance(function, Function) or any(node.value for node in suspect.nodes(ast.Return)):
+    if not (isinstance(function, Function) and suspect.should_return) or returns_a_value(function):
         return
     says = (
         f"`{function.name}` has no `return`, so it gives back `None`. "

@@ -1,6 +1,7 @@
 """An exception in a learner's code, told in their terms: their line, and the cause."""
 
 import difflib
+import dis
 import linecache
 import re
 import traceback
@@ -87,9 +88,18 @@ def is_dangerous(error: BaseException) -> bool:
 
 
 def their_frames(error: BaseException) -> list[tuple[FrameType, int]]:
+    frames = list(traceback.walk_tb(error.__traceback__))
+    if isinstance(error, UnboundLocalError) and frames:
+        # Python 3.11 joins two instructions, and can then blame the line of the first.
+        frame, number = frames[-1]
+        later = (i for i in dis.get_instructions(frame.f_code) if i.offset >= frame.f_lasti)
+        read = next(
+            (i for i in later if "LOAD" in i.opname and f"'{i.argval}'" in str(error)), None
+        )
+        frames[-1] = frame, (read and read.positions and read.positions.lineno) or number
     return [
         (frame, number or frame.f_code.co_firstlineno)  # A loop's jump back can have no line.
-        for frame, number in traceback.walk_tb(error.__traceback__)
+        for frame, number in frames
         if is_learners(frame.f_code.co_filename)
     ]
 

@@ -218,3 +218,13 @@ def test_an_endless_loop_at_the_top_level_is_placed_too():
     table = "TABLE = []\nwhile len(TABLE) < 3:\n    TABLE[:] = []\n    for n in range(5):\n        while n > 0:\n            n -= 1\nclass Particle"
     found = changed(2, "class Particle", table)
     assert (found.status, found.fault.place) == ("timed_out", "task 2, line 3")
+
+
+def test_a_method_that_need_not_return_is_never_told_to():
+    told = changed(15, "get_neighbors(x, y)", "get_neighbors(y, y)")
+    assert told.fault.number and "has no `return`" not in told.text()
+
+
+def test_a_name_with_no_value_is_placed_on_the_line_that_reads_it():
+    body = "class Board:\n    def place(self, index, color):\n        for _ in range(99): pass\n        dead = set()\n        for other in other.neighbors(index): pass"
+    assert "line 6, in place" in verdict(6, body, GO).text()

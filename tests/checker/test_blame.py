@@ -106,6 +106,11 @@ def test_later_work_never_fails_an_earlier_task():
     assert not_passed(check_cells(cells)) == {17: "failed"}
 
 
+def test_a_wrong_first_brush_costs_only_its_task():
+    cells = answers(edits={6: ("ParticleFlavor.SAND", "ParticleFlavor.EMPTY")})
+    assert list(not_passed(check_cells(cells, last=9))) == [6]
+
+
 def test_whatever_a_cell_rewrites_is_checked_again():
     rewrite = "class Particle:\n    def fall(self, neighbors):\n        pass\n\n    def flow"
     verdicts = check_cells(answers(edits={16: ("class Particle:\n    def flow", rewrite)}))

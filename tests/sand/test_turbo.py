@@ -295,3 +295,11 @@ def test_the_switch_is_off_for_a_learner_and_says_why_it_cannot_be_on():
     assert not box.turbo
     box.turbo = True
     assert not box.turbo and "no <code>tick</code>" in box.guard.notice.value
+
+
+def test_a_class_that_was_never_copied_runs_compiled():
+    sim = load(LEARNER).ParticleSimulator.from_board_string("s\n.")
+    box = Sandbox(sim)
+    box.turbo = True
+    box.step()
+    assert box.turbo and "plain Python" not in box.guard.notice.value

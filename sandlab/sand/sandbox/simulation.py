@@ -1,6 +1,5 @@
 """Painting, ticking and drawing a simulator, however little of it has been built."""
 
-import copy
 from typing import Any
 
 import numpy as np
@@ -58,9 +57,6 @@ class Simulation:
     def set_turbo(self, on: bool) -> None:
         if self.turbo and not on:
             self.turbo.release()
-        elif on:
-            # The first copy leaves `__slotnames__` on the class. Turbo would blame `tick` for it.
-            copy.copy(self.simulator)
         self.turbo = (self.turbo or Turbo(self.simulator)) if on else None
 
     def can(self, method: str) -> bool:

@@ -76,22 +76,24 @@ def draw(trial: Trial) -> None:
 
 
 def paint(trial: Trial) -> None:
+    # A wrong first brush is task 6's fault alone.
+    brush = "sim.brush = ParticleFlavor.SAND\n" * (trial.setting.task != 6)
     safe = trial.setting.has_reached(SAFE_PAINT_TASK)
     if not (safe and trial.setting.inherited):
-        _paint_on_the_grid(trial)
+        _paint_on_the_grid(trial, brush)
     for width, height in SIZES[:3] if safe else []:
         near = [(-1, 0), (0, -1), (width, 0), (0, height)]
         off = [(x, y) for x, y in _cells(width, height, 3) if (x, y) not in _cells(width, height)]
-        new = _new(width, height) + "sim.brush = ParticleFlavor.SAND\n" * trial.setting.inherited
+        new = _new(width, height) + brush
         trial.compare(GridSnippet(f"{new}sim.paint({x}, {y})\nsim") for x, y in [*near, *off])
 
 
-def _paint_on_the_grid(trial: Trial) -> None:
-    new = _new(3, 2)
+def _paint_on_the_grid(trial: Trial, start: str) -> None:
+    new = _new(3, 2) + start
     trial.compare([Snippet(f"{new}sim.brush"), GridSnippet(f"{new}sim.paint(1, 0)\nsim")])
     for width, height in SIZES[:2]:
         trial.compare(
-            GridSnippet(f"{_new(width, height)}sim.paint({x}, {y})\nsim")
+            GridSnippet(f"{_new(width, height)}{start}sim.paint({x}, {y})\nsim")
             for x, y in _cells(width, height)
         )
     for old, name in product(["EMPTY", *NAMES.values()], NAMES.values()):

@@ -1,5 +1,6 @@
 """A snapshot of the lists, variables and attributes that some code could change."""
 
+import copyreg
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -18,6 +19,8 @@ class StateSnapshot:
         self._containers[id(live)] = live, live.copy()
 
     def add_class(self, cls: type) -> None:
+        # The first `copy.copy` would cache these on the class, which is no change of the learner's.
+        copyreg._slotnames(cls)  # type: ignore[attr-defined]
         self._classes[cls] = dict(vars(cls))
         self._containers[id(cls)] = vars(cls), self._classes[cls]
 
