@@ -16,10 +16,10 @@ from pathlib import Path
 
 from sandlab.checker.edits import is_placeholder, slots
 from sandlab.checker.track import Track
+from sandlab.course.mutants import mutants
 from sandlab.program.cells import Cell
 from tests.programs import RUNNER, TRACKS
 from tests.styles import styled_answers
-from tools.mutate import mutants
 
 
 def sample(track: Track, cells: list[Cell], count: int, seed: int) -> Iterator[tuple[str, Cell]]:

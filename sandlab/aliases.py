@@ -18,6 +18,7 @@ LATE_NAMES = {
     "sandlab.record": "sandlab.sand.recording",
     "sandlab.save_scene": "sandlab.sand.scenes",
     "sandlab.watch": "sandlab.sand.watch",
+    "sandlab.canvas.GridView": "sandlab.canvas.grid_view",
     "sandlab.odds.Outcomes": "sandlab.sand.outcomes",
     "sandlab.odds.outcomes": "sandlab.sand.outcomes",
 }

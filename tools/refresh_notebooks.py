@@ -10,19 +10,14 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from sandlab.course import new_workspace
-from sandlab.course.task_line import read_task_line
+from sandlab.course import new_workspace, notebook_files
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 
 
 def refresh(path: Path) -> None:
-    notebook = nbformat.read(path, as_version=4)
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and cell.source.startswith("%%task"):
-            header = cell.source.splitlines()[0]
-            _, task, name = read_task_line(header.removeprefix("%%task"))
-            cell.source = f"{header}\n{task.starters.get(name, task.starter).rstrip()}"
+    notebook_files.put_starters(starters := notebook_files.read(path))
+    notebook = nbformat.reads(notebook_files.as_bytes(starters).decode(), as_version=4)
     with tempfile.TemporaryDirectory() as empty:
         new_workspace.init(Path(empty))
         folder = Path(empty) / path.resolve().parent.relative_to(NOTEBOOKS.resolve())

@@ -1,17 +1,16 @@
 """Checking a track task by task, and deciding which task each fault belongs to."""
 
 import time
-import traceback
 from collections.abc import Callable, Sequence
 
 from sandlab.checker import model_guard, optional_tasks
-from sandlab.checker.explain import our_fault
 from sandlab.checker.inspection import LOADING, Inspection
 from sandlab.checker.later_work import LATER_WORK, later_parts
 from sandlab.checker.loader import Loader
 from sandlab.checker.missing_parts import misspelling
 from sandlab.checker.steps import Result, Steps, step_name
 from sandlab.checker.track import Task, Track
+from sandlab.checker.track_faults import track_fault
 from sandlab.checker.trial import Setting
 from sandlab.checker.verdicts import Verdict
 from sandlab.odds.seeding import fixed_entropy
@@ -165,8 +164,8 @@ class Examiner:
             try:
                 with fixed_entropy():  # So that its dice do not depend on the steps before it.
                     return work(name)
-            except Exception:
-                return Result(our_fault(traceback.format_exc(limit=-3)))
+            except Exception as error:
+                return Result(track_fault(self.track, error))
 
         return self.steps.once(name, carefully)
 

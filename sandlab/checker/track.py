@@ -1,19 +1,44 @@
 """A track and its tasks, read from a folder of TOML files and checks."""
 
+import ast
+import hashlib
 import sys
-import tomllib
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
+from sandlab.checker.track_files import Spot, TomlTable
+from sandlab.program.assembly import assemble
 from sandlab.program.cells import Cell, parts_written
+from sandlab.support.objects import PACKAGE, TRACK_FOLDERS, patched
 
 MAIN_TRACK = "sand"
+EQUIVALENT_MUTANTS = "equivalent_mutants.toml"
+TRACK_KEYS = {
+    "title": str,
+    "base": str,
+    "model": list[str],
+    "tools": dict[str, str],
+    "pictures": dict[str, str],
+    "prelude": str,
+    "reopened": list[str],
+}
+TASK_KEYS = {
+    "number": int,
+    "title": str,
+    "parts": list[str],
+    "starter": str,
+    "starters": dict[str, str],
+    "answer": str,
+    "answers": dict[str, str],
+    "hints": list[str],
+    "mistake": list[dict],
+    "optional": bool,
+}
 
 
 @dataclass(frozen=True)
@@ -23,6 +48,7 @@ class Mistake:
     says: str
     edits: list[list[str]]  # each is: old text, new text, and so on
     part: str
+    spot: Spot | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +64,8 @@ class Task:
     hints: list[str] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
     optional: bool = False
+    spot: Spot | None = None
+    answer_spot: Spot | None = None
 
     def title_of(self, cell_name: str) -> str:
         return f"{self.title} ({cell_name})" if cell_name else self.title
@@ -54,16 +82,35 @@ class Track:
     pictures: dict[str, str] = field(default_factory=dict)  # a class, and what draws it as HTML
     prelude: str = ""  # the code that the second module, of the optional tasks, begins with
     reopened: list[str] = field(default_factory=list)  # the classes that it can add to
+    base: "Track | None" = None  # the one of ours that this is a variant of
+    version: str = ""  # it changes with any of its files; ours have none
 
     @cached_property
     def checks(self) -> ModuleType:
         """The folder, as a package. It holds CHECKS, and perhaps SLIPS and SMOKE_TESTS."""
-        name = f"sandlab_track_{zlib.crc32(bytes(self.folder)):x}"
+        if self.base and not (self.folder / "__init__.py").exists():
+            return self.base.checks
+        name = f"sandlab_track_{zlib.crc32(bytes(self.folder)):x}{self.version}"
         spec = spec_from_file_location(name, self.folder / "__init__.py")
         assert spec is not None and spec.loader is not None
         package = sys.modules[name] = module_from_spec(spec)
-        spec.loader.exec_module(package)
+        TRACK_FOLDERS.add(str(self.folder / "_")[:-1])
+        # Python's own cache misses an edit that keeps a file's size, within the same second.
+        with patched([(sys, "dont_write_bytecode", True)] if self.version else []):
+            spec.loader.exec_module(package)
+        if self.base:  # A variant need only name the checks that differ.
+            for key in ("CHECKS", "SMOKE_TESTS"):
+                setattr(
+                    package, key, vars(self.base.checks).get(key, {}) | vars(package).get(key, {})
+                )
+            vars(package).setdefault("SLIPS", vars(self.base.checks).get("SLIPS", []))
         return package
+
+    @cached_property
+    def changed(self) -> list[Task]:
+        """The required tasks whose answers are not the base's."""
+        before = {task.number: _code(task.answer) for task in self.base.tasks} if self.base else {}
+        return [task for task in self.required if _code(task.answer) != before.get(task.number)]
 
     @property
     def module(self) -> str:
@@ -140,22 +187,126 @@ def tasks_text(numbers: list[int]) -> str:
     return f"task{'s' * (len(numbers) > 1)} {', '.join(texts)}"
 
 
-@cache
 def read_track(folder: Path) -> Track:
-    """A track is named for its folder or, if that is called `track`, for the one above."""
+    """A track as its files are now. While they stay the same, it is the very same object."""
     if not (folder / "track.toml").is_file():
         raise ValueError(f"{folder} is not a track: it has no track.toml.")
-    tables = {
-        path.stem: tomllib.loads(path.read_text("utf-8-sig")) for path in folder.glob("*.toml")
-    }
-    about = tables.pop("track")
-    tasks = [
-        _task(entry, table["notebook"]) for table in tables.values() for entry in table["task"]
-    ]
+    return _read(folder, _version(folder))
+
+
+def _version(folder: Path) -> str:
+    if folder.parent.parent == PACKAGE:  # One of ours changes only when sandlab does.
+        return ""
+    paths = [p for p in sorted(folder.rglob("*")) if p.is_file() and "__pycache__" not in p.parts]
+    contents = [(path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths]
+    return hashlib.sha256(ascii(contents).encode()).hexdigest()[:16]
+
+
+@cache
+def _read(folder: Path, version: str) -> Track:
+    """A track is named for its folder or, if that is called `track`, for the one above."""
+    about = TomlTable.read(folder / "track.toml")
+    about.allow(TRACK_KEYS)
+    about.require_python("prelude")
+    base = _base(about)
+    if base is None:
+        about.require("title")
+        if not (folder / "__init__.py").is_file():
+            raise ValueError(f"{folder} has no __init__.py, which is where its CHECKS go.")
+    for key in ("model", "tools") if version else ():
+        named = about.values.get(key, [])
+        for module in named.values() if isinstance(named, dict) else named:
+            if not _can_import(module):
+                about.refuse(key, f"there is no module `{module}` to import.")
     name = folder.parent.name if folder.name == "track" else folder.name
-    return Track(name, folder, tasks=sorted(tasks, key=lambda task: task.number), **about)
+    tasks = _tasks(folder, base)
+    values = about.values | {"name": name, "folder": folder, "version": version, "base": base}
+    if base is None:
+        return Track(tasks=tasks, **{"model": [], "tools": {}} | values)
+    variant = replace(base, tasks=tasks, **values | {"tools": base.tools | values.get("tools", {})})
+    return _without_stale_mistakes(variant, base)
 
 
-def _task(entry: dict[str, Any], notebook: str) -> Task:
-    mistakes = [Mistake(**{"part": entry["parts"][0], **one}) for one in entry.pop("mistake", [])]
-    return Task(notebook=notebook, mistakes=mistakes, **entry)
+def _can_import(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except (ImportError, ValueError):
+        return False
+
+
+def _base(about: TomlTable) -> Track | None:
+    if "base" not in about.values:
+        return None
+    ours = {path.parents[1].name: path.parent for path in PACKAGE.glob("*/track/track.toml")}
+    if about.values["base"] not in ours:
+        about.refuse("base", f"`base` is one of {', '.join(sorted(ours))}.")
+    return read_track(ours[about.values["base"]])
+
+
+def _tasks(folder: Path, base: Track | None) -> list[Task]:
+    inherited = {task.number: task for task in base.tasks} if base else {}
+    own: dict[int, Task] = {}
+    for path in sorted(folder.glob("[!.]*.toml")):
+        if path.name in ("track.toml", EQUIVALENT_MUTANTS):
+            continue
+        file = TomlTable.read(path)
+        file.allow({"notebook": str, "task": list[dict]})
+        for table in file.tables("task"):
+            table.allow(TASK_KEYS)
+            table.require("number")
+            if (number := table.values["number"]) in own:
+                table.refuse("number", f"there is a task {number} already, in {own[number].spot}.")
+            own[number] = _task(table, file, inherited.get(number))
+    tasks = [task for _, task in sorted((inherited | own).items())]
+    for number, task in enumerate(tasks, start=1):
+        if task.number != number:
+            raise ValueError(f"{task.spot}: tasks count up from 1, so this should be {number}.")
+    if all(task.optional for task in tasks):
+        raise ValueError(f"{folder} has no required task. Write a [[task]] in a .toml file there.")
+    return tasks
+
+
+def _task(table: TomlTable, file: TomlTable, original: Task | None) -> Task:
+    values = {key: value for key, value in table.values.items() if key != "mistake"}
+    for key in ("starter", "answer"):
+        table.require_python(key)
+    if original is None:
+        file.require("notebook")
+        table.require("title", *() if values.get("optional") else ("parts", "answer"))
+        original = Task(values["number"], "", "")
+    elif _code(values.get("answer", original.answer)) != _code(original.answer):
+        original = replace(original, hints=[], mistakes=[])  # They tell of the old rule.
+    task = replace(
+        original,
+        notebook=file.values.get("notebook", original.notebook),
+        spot=table.spot(),
+        answer_spot=table.spot("answer") if "answer" in values else original.answer_spot,
+        **values,
+    )
+    mistakes = [_mistake(one, task) for one in table.tables("mistake")]
+    return replace(task, mistakes=mistakes) if "mistake" in table.values else task
+
+
+def _mistake(table: TomlTable, task: Task) -> Mistake:
+    table.allow({"says": str, "edits": list[list[str]], "part": str})
+    table.require("says", "edits", *() if task.parts else ("part",))
+    if any(not edit or len(edit) % 2 for edit in table.values["edits"]):
+        table.refuse("edits", "each edit is a list of pairs: old text, new text, and so on.")
+    return Mistake(spot=table.spot(), **{"part": "".join(task.parts[:1])} | table.values)
+
+
+def _code(text: str) -> str:
+    """Without its comments and spacing."""
+    return ast.dump(ast.parse(text))
+
+
+def _without_stale_mistakes(variant: Track, base: Track) -> Track:
+    """A part's known mistakes are also looked for in the other tasks that write it."""
+    changed = set()
+    for task in variant.changed:
+        old, new = (assemble(t.model_cells(task.number), t.names) for t in (base, variant))
+        changed |= {part for part in task.parts if old.text_of(part) != new.text_of(part)}
+    inherited = [mistake for task in base.tasks for mistake in task.mistakes]
+    stale = [mistake for mistake in inherited if mistake.part in changed]
+    tasks = [replace(t, mistakes=[m for m in t.mistakes if m not in stale]) for t in variant.tasks]
+    return replace(variant, tasks=tasks)

@@ -119,6 +119,8 @@ class Trial:
         try:
             return self._attempt(lambda estimator: estimator.once(case))
         except BaseException as error:
+            if self.setting.track.version and isinstance(error, Exception):
+                case.run(self.model)  # If this raises too, the fault is the track's.
             raise Wrong(self._crash(case, error)) from None
 
     def agrees(self, case: Case) -> bool:

@@ -7,8 +7,8 @@ from pathlib import Path
 from sandlab.checker.runners import Runner
 from sandlab.checker.track import tasks_text
 from sandlab.course import scores, workspace
-from sandlab.course.installed_tracks import load_track, track_names
-from sandlab.course.settings import Settings, find_settings
+from sandlab.course.installed_tracks import load_track, track_names, using
+from sandlab.course.settings import Settings
 from sandlab.course.workspace import Workspace
 from sandlab.support import files
 from sandlab.support.errors import Complaint
@@ -22,8 +22,9 @@ def submit(space: Workspace, runner: Runner, path: Path | None = None) -> str:
     """Check the saved answers afresh, write the zip, and say what to expect."""
     path = path or space.root / DEFAULT_NAME
     _require_ours_or_new(path)
-    settings = space.settings() if find_settings(space.root) else None
-    saved = {track: space.cells(track) for track in map(load_track, track_names())}
+    settings = space.settings() if space.settings_path else None
+    with using(space.course):
+        saved = {track: space.cells(track) for track in map(load_track, track_names())}
     saved = {track: cells for track, cells in saved.items() if cells}
     if not saved:
         raise Complaint("No answers are saved yet, so there is nothing to hand in.")

@@ -14,9 +14,9 @@ from sandlab.checker.runners import Runner
 from sandlab.checker.track import MAIN_TRACK, Track
 from sandlab.course import remarks, views
 from sandlab.course.cell_headers import header_first
-from sandlab.course.installed_tracks import load_track
+from sandlab.course.installed_tracks import load_track, using
 from sandlab.course.session import Session
-from sandlab.course.workspace import Workspace, nearest_root
+from sandlab.course.workspace import Workspace, course_at, nearest_root
 from sandlab.program.cells import WHOLE_FILE, Cell
 from sandlab.support.errors import crash_fault
 from sandlab.support.faults import Status
@@ -32,6 +32,9 @@ class CourseKernel:
         self.track = load_track(MAIN_TRACK)  # the one that was last used
         self.last_task = ""  # the words of the last `%%task` or `%begin`
         self._folder = Path.cwd()
+        with suppress(ValueError, OSError):  # `%begin` will say what is wrong.
+            if self.course:
+                self.track = Workspace.find(self.folder).settings().tracks[0]
         self._sessions: dict[str, Session] = {}
         shell.input_transformers_cleanup.insert(0, header_first)
         shell.events.register("pre_run_cell", self._before_a_cell)
@@ -44,11 +47,18 @@ class CourseKernel:
             self._folder = Path.cwd()
         return self._folder
 
+    @property
+    def course(self) -> Path | None:
+        return course_at(self.folder)
+
     def session(self, track: Track) -> Session:
+        with using(self.course):
+            track = load_track(track.name)  # The course may have been updated since.
         if track.name not in self._sessions:
             session = Session(Workspace.find(self.folder), track, self.shell.user_ns, self.runner)
             session.on_load = functools.partial(self._draw_worlds_as_pictures, session)
             self._sessions[track.name] = session
+        self._sessions[track.name].follow(track)
         return self._sessions[track.name]
 
     def load(self, track: Track, reached: int) -> None:
@@ -70,7 +80,8 @@ class CourseKernel:
     def _before_a_cell(self, info: Any) -> None:
         for session in self._sessions.values():
             try:
-                session.refresh()
+                self.session(session.track).refresh()
+                session.hide_the_model()
             except (ValueError, OSError) as error:
                 display(views.message(f"Your saved answers could not be read. {error}"))
 

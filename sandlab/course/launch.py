@@ -8,7 +8,9 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from urllib.parse import quote
 
+from sandlab.course.workspace import Workspace
 from sandlab.support import files
 
 WELCOME = "00_welcome.ipynb"
@@ -26,6 +28,13 @@ LAB_SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 20},
 }
+
+
+def _first_notebook(root: Path) -> str:
+    """The welcome page or, in a course that has none, the notebook of task 1."""
+    if (root / WELCOME).exists() or not Workspace(root).course:
+        return WELCOME
+    return f"{Workspace(root).settings().tracks[0].tasks[0].notebook}.ipynb"
 
 
 def lab_command(root: Path, options: list[str]) -> tuple[list[str], dict[str, str]]:
@@ -53,7 +62,7 @@ def lab_command(root: Path, options: list[str]) -> tuple[list[str], dict[str, st
     command = [
         *(sys.executable, "-m", "jupyterlab"),
         f"--ServerApp.root_dir={root.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{WELCOME}",
+        f"--LabApp.default_url=/lab/tree/{quote(_first_notebook(root))}",
         f"--LabApp.app_settings_dir={own}",
         "--ip=127.0.0.1",
         # A browser that is installed as a snap cannot read the usual redirect file.

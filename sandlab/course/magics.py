@@ -12,8 +12,8 @@ from IPython.display import display
 from sandlab.checker.runners import Runner
 from sandlab.checker.track import tasks_text
 from sandlab.checker.verdicts import Verdict
-from sandlab.course import handing_in, listings, remarks, views
-from sandlab.course.installed_tracks import load_track
+from sandlab.course import editions, handing_in, listings, remarks, views
+from sandlab.course.installed_tracks import load_track, using
 from sandlab.course.kernel import CourseKernel
 from sandlab.course.session import Session
 from sandlab.course.task_line import TaskLine, is_untouched, read_request, read_task_line
@@ -27,9 +27,10 @@ def plainly(magic: Callable[..., None]) -> Callable[..., None]:
     """A mistyped command gets one line of explanation, not our traceback."""
 
     @functools.wraps(magic)
-    def run(*arguments: Any) -> None:
+    def run(self: "CourseMagics", *arguments: Any) -> None:
         try:
-            magic(*arguments)
+            with using(self.kernel.course):
+                magic(self, *arguments)
         except Complaint as complaint:
             display(views.message(str(complaint)))
         except (ValueError, OSError) as error:
@@ -73,6 +74,7 @@ class CourseMagics(Magics):
                 f"Until you write your own, this notebook borrows the model's code for "
                 f"{tasks_text(session.borrowed)}. That earns no credit."
             )
+        lines += editions.news(session.workspace)
         display(views.message("\n".join(lines)))
         session.workspace.settings()  # A wrong key is reported here, once for the notebook.
 

@@ -1,44 +1,48 @@
-"""Making a workspace: copying in the notebooks that it lacks."""
+"""Making a workspace: copying in its course, and the notebooks that it lacks."""
 
-import json
 from pathlib import Path
 
-from sandlab.course.workspace import MARKER, MARKER_TEXT, Workspace
+from sandlab.course import editions, settings
+from sandlab.course.handouts import content, course_files, handouts
+from sandlab.course.workspace import COURSE_COPY, MARKER, MARKER_TEXT, Workspace
 from sandlab.support import files
-from sandlab.support.objects import PACKAGE
 
 GITIGNORE = ".ipynb_checkpoints/\n.sandlab/\n__pycache__/\nanswers/*/earlier/\n"
 
 
-def shipped_notebooks() -> Path:
-    in_wheel = PACKAGE / "notebooks"
-    return in_wheel if in_wheel.is_dir() else PACKAGE.parent / "notebooks"
-
-
-def init(root: Path) -> list[Path]:
-    """Make `root` a workspace, and return the files added. Nothing is ever overwritten."""
+def init(root: Path, course: Path | None = None) -> list[Path]:
+    """Make `root` a workspace, and return the files added. No work is ever overwritten."""
     if root.exists() and not root.is_dir():
         raise NotADirectoryError(f"{root} is a file, so it cannot be a workspace.")
     if (root / MARKER).exists():
         Workspace.find(root)
-    shipped = shipped_notebooks()
-    contents = {Path(MARKER): MARKER_TEXT.encode(), Path(".gitignore"): GITIGNORE.encode()}
-    for path in [*shipped.glob("*.ipynb"), *shipped.glob("[!.]*/*.ipynb")]:
-        contents[path.relative_to(shipped)] = _without_outputs(path)
-    for path in shipped.glob("pictures/*.*"):
-        contents[path.relative_to(shipped)] = path.read_bytes()
-    added = [root / name for name in sorted(contents) if not (root / name).exists()]
-    for path in added:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with files.replacing(path) as draft:
-            draft.write_bytes(contents[path.relative_to(root)])
-    return added
+    if course and any(root.resolve().is_relative_to(course / f) for f in ("tracks", "notebooks")):
+        raise ValueError(f"{root} is part of the course. Give the workspace a folder of its own.")
+    # All is read first, so that a faulty course leaves the workspace as it was.
+    given = {n: content(path) for n, path in handouts(course or Workspace(root).course).items()}
+    if course:
+        _copy_course(course, root / COURSE_COPY)
+    contents = given | {Path(MARKER): MARKER_TEXT.encode(), Path(".gitignore"): GITIGNORE.encode()}
+    added = [name for name in sorted(contents) if not (root / name).exists()]
+    for name in added:
+        _write(root / name, contents[name])
+    editions.record(Workspace(root), {name: given[name] for name in added if name in given})
+    return [root / name for name in added]
 
 
-def _without_outputs(path: Path) -> bytes:
-    notebook = json.loads(path.read_bytes())
-    notebook["metadata"].pop("widgets", None)
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            cell.update(outputs=[], execution_count=None)
-    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
+def _copy_course(course: Path, copy: Path) -> None:
+    wanted = course_files(course, "tracks", "notebooks")
+    if path := settings.find_settings(course):
+        wanted[Path(settings.NAME)] = path.read_bytes()
+    present = course_files(copy, ".")
+    for name, data in wanted.items():
+        if present.get(name) != data:
+            _write(copy / name, data)
+    for name in present.keys() - wanted.keys():
+        (copy / name).unlink()
+
+
+def _write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with files.replacing(path) as draft:
+        draft.write_bytes(data)

@@ -1,10 +1,12 @@
 """A notebook kernel's view of one track: the saved answers, checked and loaded."""
 
 import ast
+import linecache
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from sandlab.checker.loader import Loader
@@ -22,6 +24,7 @@ from sandlab.support.errors import Complaint, crash_fault
 from sandlab.support.faults import Fault, Status
 
 LOOK_AGAIN_SECONDS = 0.4
+ANSWERS_ARE_OFF = "# Your teacher has turned the model answers off.\n"
 
 
 class Session:
@@ -51,6 +54,23 @@ class Session:
             return self.workspace.settings().offer_answers
         except (ValueError, OSError):
             return False
+
+    def follow(self, track: Track) -> None:
+        """If the track's files have changed, nothing that was checked or loaded still holds."""
+        if track is not self.track:
+            self.track, self._known, self._loaded = track, {}, None
+
+    def hide_the_model(self) -> None:
+        """If answers are off. `??`, tracebacks and replays all get their source from linecache."""
+        names = [cell.filename for cell in self.track.model_cells()]
+        names += [spec.origin for spec in map(find_spec, self.track.model) if spec and spec.origin]
+        is_offered = self.offers_answers
+        for name in names:
+            hidden = 0, None, [ANSWERS_ARE_OFF], name
+            if not is_offered:
+                linecache.cache[name] = hidden
+            elif linecache.cache.get(name) == hidden:
+                del linecache.cache[name]
 
     def cells(self) -> list[Cell]:
         return self.workspace.cells(self.track)
@@ -169,6 +189,7 @@ class Session:
                     self.namespace[name] = holder[0]
                 except Complaint as complaint:
                     self.left_behind.append(f"`{name}` still runs your older code. {complaint}")
+        self.hide_the_model()
         self.on_load()
 
     def scratch_code(self, cell: Cell) -> list[ast.stmt]:

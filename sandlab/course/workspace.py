@@ -17,6 +17,7 @@ from sandlab.support import files
 
 MARKER = "sandlab-workspace.toml"
 FORMAT = 1
+COURSE_COPY = ".sandlab-course"
 ANSWER_NAME = re.compile(r"task_(\d+)(?:_(\w+))?\.py", re.IGNORECASE)
 MODULE_HEADER = (
     "# Your answers, assembled by sandlab. Read it, import it, copy it.\n"
@@ -42,8 +43,17 @@ class Workspace:
             "`sandlab init FOLDER` makes one."
         )
 
+    @property
+    def course(self) -> Path | None:
+        """Its own copy of the course that it was made from, if any."""
+        return self.root / COURSE_COPY if (self.root / COURSE_COPY).is_dir() else None
+
+    @property
+    def settings_path(self) -> Path | None:
+        return find_settings(self.course or self.root)
+
     def settings(self) -> Settings:
-        return read_settings(find_settings(self.root))
+        return read_settings(self.settings_path)
 
     def folder(self, track: Track) -> Path:
         return self.root / "answers" / track.name
@@ -131,6 +141,12 @@ class Workspace:
 
 def nearest_root(start: Path) -> Path | None:
     return next((folder for folder in (start, *start.parents) if (folder / MARKER).is_file()), None)
+
+
+def course_at(start: Path) -> Path | None:
+    """The course of the workspace that `start` is in."""
+    root = nearest_root(start.resolve())
+    return Workspace(root).course if root else None
 
 
 def check_marker(data: bytes) -> None:

@@ -6,14 +6,16 @@ from importlib import metadata
 from pathlib import Path
 
 from sandlab.course import settings
+from sandlab.course.handouts import course_files
 from sandlab.support import files
 from sandlab.support.objects import PACKAGE
 
 SCRIPTS = Path(__file__).parent / "scripts"
 
 
-def build(output: Path, settings_path: Path | None) -> None:
-    settings.read_settings(settings_path)  # Better to hear of a wrong key now than from Gradescope.
+def build(output: Path, settings_path: Path | None, course: Path | None = None) -> None:
+    # Better to hear of a wrong key now than from Gradescope.
+    settings.read_settings(settings_path, course)
     files.require_output(output, "An autograder", [".zip"])
     if output.is_file() and b"run_autograder" not in output.read_bytes():
         raise FileExistsError(f"{output} exists, and is not an autograder. Give another name.")
@@ -27,6 +29,9 @@ def build(output: Path, settings_path: Path | None) -> None:
         out.writestr("requirements.txt", "".join(f"{line}\n" for line in needed))
         if settings_path:
             out.writestr(settings.NAME, settings_path.read_bytes())
+        if course := course or (settings_path and settings_path.parent):
+            for inside, content in course_files(course, "tracks").items():
+                out.writestr(inside.as_posix(), content)
         for path in sorted(PACKAGE.rglob("*")):
             inside = path.relative_to(PACKAGE.parent)
             if path.is_file() and not {"__pycache__", "notebooks"} & set(inside.parts):

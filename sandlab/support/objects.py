@@ -20,6 +20,7 @@ _FOLDERS = [
     *map(sysconfig.get_path, ["stdlib", "purelib", "platlib"]),
 ]
 _LIBRARIES = (*_FOLDERS, *map(os.path.realpath, _FOLDERS), site.getusersitepackages(), "<frozen")
+TRACK_FOLDERS: set[str] = set()  # whose checks are loaded. A teacher's code is not a learner's.
 
 
 def is_library(filename: str) -> bool:
@@ -30,7 +31,7 @@ def is_library(filename: str) -> bool:
 @lru_cache(maxsize=1024)
 def is_learners(filename: str) -> bool:
     # Dataclasses and named tuples compile their methods as "<string>".
-    return not (is_library(filename) or filename.startswith((*_OURS, "<string>")))
+    return not (is_library(filename) or filename.startswith((*_OURS, *TRACK_FOLDERS, "<string>")))
 
 
 def enum_name(value: Any, otherwise: Callable[[Any], str] = repr) -> str:

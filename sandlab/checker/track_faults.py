@@ -1,0 +1,31 @@
+"""An exception in a track's own answers or checks, told by its file and line."""
+
+import traceback
+from pathlib import Path
+
+from sandlab.checker.explain import our_fault
+from sandlab.checker.track import Track
+from sandlab.checker.track_files import Spot
+from sandlab.support.errors import clipped
+from sandlab.support.faults import Fault, Status
+
+WHOSE = "This is a fault in the course, not in your code. Please show it to your teacher."
+
+
+def track_fault(track: Track, error: Exception) -> Fault:
+    """It quotes no line, since that could be a model answer's."""
+    answers = {cell.filename: track.task(cell.task).answer_spot for cell in track.model_cells()}
+    places = [(frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno or 1))
+    spots = []
+    for name, line in places:
+        if start := answers.get(name):
+            spots.append(Spot(start.path, start.line + line - 2))  # A cell's line 1 is `%%task`.
+        elif Path(name).is_relative_to(track.folder):
+            spots.append(Spot(Path(name), line))
+    if not (spots and track.version):
+        detail = "".join(traceback.format_exception(error, limit=-3))
+        return our_fault(detail + f"The checks are in {track.folder}." * bool(track.version))
+    detail = f"{spots[-1]}: {type(error).__name__}: {clipped(str(error))}"
+    return Fault(Status.BLOCKED, tried=WHOSE, code=detail)

@@ -1,0 +1,59 @@
+"""Mutants: mechanical changes to a model answer, each of which the checks should catch."""
+
+import ast
+
+from sandlab.checker.edits import OPERATORS, line_edits, token_edits
+from sandlab.checker.track import EQUIVALENT_MUTANTS, Track
+from sandlab.checker.track_files import TomlTable
+
+# Names that are easily written for one another.
+FAMILIES = [
+    ["UP", "DOWN", "LEFT", "RIGHT"],
+    ["SAND", "BARRIER", "WATER", "PLANT", "FIRE", "EMPTY", "FOUNTAIN", "FLOWER"],
+    ["PLANT_LIFESPAN", "FLOWER_LIFESPAN", "FIRE_LIFESPAN"],
+    ["BLACK", "WHITE", "WALL"],
+    ["width", "height"],
+    ["x", "y"],
+    ["row", "col"],
+    ["left", "right"],
+    ["self", "other"],
+    ["min", "max"],
+]
+RELATIVES = {
+    name: [other for other in family if other != name] for family in FAMILIES for name in family
+}
+
+
+def mutants(task: int, answer: str) -> dict[str, str]:
+    """Each mutant's code, by a name that says what changed."""
+    tree = ast.parse(answer)
+    tree.body = [node for node in tree.body if not getattr(node, "name", "").startswith("test")]
+    before = ast.unparse(tree).splitlines()
+    found = {}
+    for node in list(ast.walk(tree)):
+        for edit in [*token_edits(node, RELATIVES, OPERATORS), *line_edits(node)]:
+            with edit.applied():
+                code = ast.unparse(tree)
+            if code.splitlines() != before:
+                found[f"{task}: {difference(before, code.splitlines())}"] = code
+    return found
+
+
+def difference(before: list[str], after: list[str]) -> str:
+    pairs = enumerate(zip(before, [*after, ""], strict=False))
+    number, (old, new) = next((n, pair) for n, pair in pairs if pair[0] != pair[1])
+    at = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
+    start = max(0, at - 40)
+    return f"line {number + 1}: {old[start : at + 40].strip()} => {new[start : at + 40].strip()}"
+
+
+def equivalent_mutants(track: Track) -> set[str]:
+    """Those that the track's own folder lists as behaving just like the answer."""
+    if not (path := track.folder / EQUIVALENT_MUTANTS).exists():
+        return set()
+    file = TomlTable.read(path)
+    file.allow({"equivalent": list[dict]})
+    for group in file.tables("equivalent"):
+        group.allow({"why": str, "mutants": list[str]})
+        group.require("why", "mutants")
+    return {label for group in file.tables("equivalent") for label in group.values["mutants"]}
