@@ -8,11 +8,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sandlab.checker.runners.process import ProcessRunner
-from sandlab.checker.track import MAIN_TRACK, Track, read_track
+from sandlab.checker.track import Track, read_track
 from sandlab.checker.verdicts import Verdict, tally
-from sandlab.course import handing_in, launch, new_workspace, workspace
-from sandlab.course.installed_tracks import load_track, track_names
-from sandlab.course.settings import find_settings, read_settings
+from sandlab.course import (
+    editions,
+    handing_in,
+    launch,
+    new_course,
+    new_workspace,
+    verify,
+    workspace,
+)
+from sandlab.course.installed_tracks import load_track, own_tracks, track_names, using
+from sandlab.course.settings import find_settings, read_settings, require_course
 from sandlab.course.workspace import Workspace
 from sandlab.grading import gradescope
 from sandlab.grading.attempts import attempts, best
@@ -63,9 +71,8 @@ def _parser() -> argparse.ArgumentParser:
     check = command("check", _check, "check a workspace, or anything that could be handed in")
     check.add_argument("path", nargs="?", type=Path, default=Path(), metavar="PATH")
     check.add_argument("--json", action="store_true", help="print the verdicts as JSON")
-    check.add_argument(
-        "--track", default=MAIN_TRACK, help=f"{', '.join(track_names())}, or a track's folder"
-    )
+    ours = ", ".join(track_names())
+    check.add_argument("--track", help=f"{ours}, one of the course's, or a track's folder")
 
     record = command("record", _record, "make a clip from a scene or board text")
     record.add_argument("scene", type=Path, metavar="SCENE")
@@ -105,6 +112,23 @@ def _parser() -> argparse.ArgumentParser:
         "-o", "--output", type=Path, default="autograder.zip", help="default: autograder.zip"
     )
     autograder.add_argument("--settings", type=Path, help="default: sandlab.toml here")
+    for taker in (start, init, check, grade, autograder):
+        taker.add_argument("--course", type=Path, help="a course's folder, as `new` makes")
+
+    new = command("new", _new, "start a course of your own: the Game of Life, or a variant of ours")
+    new.add_argument("folder", type=Path, metavar="DIR")
+    new.add_argument("--from", dest="base", metavar="TRACK", help=ours)
+    tasks = "with --from, the tasks to change; default: the last required one"
+    new.add_argument("--task", type=int, nargs="+", action="extend", default=[], help=tasks)
+
+    starters = command("starters", _starters, "put a course's starters into its notebooks")
+    starters.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR")
+
+    verifier = command("verify", _verify, "see that a course's checks and notebooks work")
+    subject = "a course, or a track's folder or name; default: here"
+    verifier.add_argument("path", nargs="?", type=Path, default=Path(), metavar="DIR", help=subject)
+    verifier.add_argument("--only", nargs="+", default=[], choices=verify.RULES, help="these rules")
+    verifier.add_argument("--sample", type=int, metavar="N", help="try only N mutants of a track")
     return parser
 
 
@@ -114,8 +138,18 @@ def _folder(given: Path | None) -> Path:
 
 def _init(arguments: argparse.Namespace) -> int:
     root = _folder(arguments.folder)
-    added = new_workspace.init(root)
+    space, course = Workspace(root), arguments.course and require_course(arguments.course)
+    is_in_course = find_settings(Path()) and not workspace.nearest_root(Path.cwd())
+    if not course and is_in_course and not space.settings_path and root.resolve() != Path.cwd():
+        course = Path.cwd()
+    added = new_workspace.init(root, course)
+    if course:
+        print(f"Course: {course}. The workspace has its own copy, which is up to date.")
+    if space.course and (unused := find_settings(root)) and root.resolve() != course:
+        print(f"{unused} is not used: the settings are the course's.")
     print(f"Added {len(added)} files to {root}." if added else f"{root} is complete already.")
+    for line in editions.news(space, in_notebook=False):
+        print(line)
     return 0
 
 
@@ -146,11 +180,22 @@ def _verdicts(path: Path, track: Track) -> list[Verdict]:
     return runner.check(track, [Cell(WHOLE_FILE, text, path.name)])
 
 
+def _track(name: str | None, course: Path | None) -> Track:
+    if name is None:
+        return read_settings(course and find_settings(course)).tracks[0]
+    is_folder = name not in track_names() and Path(name).is_dir()
+    return read_track(Path(name).resolve()) if is_folder else load_track(name)
+
+
 def _check(arguments: argparse.Namespace) -> int:
-    folder = Path(arguments.track).resolve()
-    is_folder = arguments.track not in track_names() and folder.is_dir()
-    track = read_track(folder) if is_folder else load_track(arguments.track)
-    verdicts = _verdicts(arguments.path, track)
+    course = require_course(arguments.course) if arguments.course else None
+    if not course and (course := workspace.course_at(arguments.path)):
+        print(f"sandlab: The checks are the workspace's own, in {course}.", file=sys.stderr)
+    if not course and find_settings(Path()) and own_tracks(Path()):
+        course = Path()
+    with using(course):
+        track = _track(arguments.track, course)
+        verdicts = _verdicts(arguments.path, track)
     if arguments.json:
         tasks = [
             {
@@ -177,7 +222,8 @@ def _record(arguments: argparse.Namespace) -> int:
     from sandlab.sand.recording import film  # Only this command needs NumPy.
 
     options = {name: getattr(arguments, name) for name in ("ticks", "scale", "seed")}
-    print(film(arguments.scene, arguments.output, arguments.rules, **options))
+    with using(workspace.course_at(Path())):
+        print(film(arguments.scene, arguments.output, arguments.rules, **options))
     return 0
 
 
@@ -186,23 +232,34 @@ def _submit(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _settings_path(arguments: argparse.Namespace, *folders: Path) -> Path | None:
-    path = arguments.settings or find_settings(*folders, Path())
+def _settings_and_course(
+    arguments: argparse.Namespace, *downloads: Path
+) -> tuple[Path | None, Path | None]:
+    course = arguments.course and require_course(arguments.course)
+    path = arguments.settings or (course and find_settings(course))
+    if not path and (path := find_settings(*downloads)) and own_tracks(path.parent):
+        raise ValueError(
+            f"{path.parent} holds checks among the submissions, and a learner could have put them "
+            "there. Name your own course with --course."
+        )
+    path = path or find_settings(Path())
     print(f"Settings: {path or 'no sandlab.toml, so the sand track, at one point a task'}")
-    return path
+    return path, course or (path and path.parent)
 
 
 def _grade(arguments: argparse.Namespace) -> int:
     from sandlab.grading import batch  # Only now: it would slow the start of every command.
 
-    settings = read_settings(_settings_path(arguments, arguments.folder))
+    path, course = _settings_and_course(arguments, arguments.folder)
+    settings = read_settings(path, course)
     export = arguments.gradebook
     if not export and (arguments.column or arguments.scale):
         raise ValueError("--column and --scale go with --gradebook.")
     gradebook = export and Gradebook(export, arguments.column, arguments.scale)
     try:
         options = arguments.jobs, gradebook, arguments.excel, [export] if export else []
-        print(batch.grade(arguments.folder, arguments.output, settings, *options))
+        with using(course):
+            print(batch.grade(arguments.folder, arguments.output, settings, *options))
     except KeyboardInterrupt:
         print("Stopped. Run the same command again to go on from here.", file=sys.stderr)
         raise
@@ -210,6 +267,24 @@ def _grade(arguments: argparse.Namespace) -> int:
 
 
 def _gradescope(arguments: argparse.Namespace) -> int:
-    gradescope.build(arguments.output, _settings_path(arguments))
+    gradescope.build(arguments.output, *_settings_and_course(arguments))
     print(f"Wrote {arguments.output}. Upload it under Configure Autograder.")
     return 0
+
+
+def _new(arguments: argparse.Namespace) -> int:
+    for path in new_course.new(folder := arguments.folder, arguments.base, arguments.task):
+        print(path)
+    print(f"\nChange what you like, and then run: sandlab verify {folder}")
+    print(f"To try it as a learner: sandlab start try-it --course {folder}")
+    return 0
+
+
+def _starters(arguments: argparse.Namespace) -> int:
+    changed = new_course.put_starters(require_course(arguments.folder))
+    print("\n".join(f"Wrote {path}." for path in changed) or "Every starter is in place already.")
+    return 0
+
+
+def _verify(arguments: argparse.Namespace) -> int:
+    return int(verify.verify(arguments.path, arguments.only, arguments.sample) > 0)

@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from sandlab.checker.track_files import Spot, TomlTable
 from sandlab.program.assembly import assemble
@@ -220,11 +221,10 @@ def _read(folder: Path, version: str) -> Track:
                 about.refuse(key, f"there is no module `{module}` to import.")
     name = folder.parent.name if folder.name == "track" else folder.name
     tasks = _tasks(folder, base)
-    values = about.values | {"name": name, "folder": folder, "version": version, "base": base}
-    if base is None:
-        return Track(tasks=tasks, **{"model": [], "tools": {}} | values)
-    variant = replace(base, tasks=tasks, **values | {"tools": base.tools | values.get("tools", {})})
-    return _without_stale_mistakes(variant, base)
+    values: dict[str, Any] = {"model": base.model if base else [], **about.values, "name": name}
+    values |= {"folder": folder, "version": version, "base": base, "tasks": tasks}
+    values["tools"] = (base.tools if base else {}) | values.get("tools", {})
+    return _without_stale_mistakes(replace(base, **values), base) if base else Track(**values)
 
 
 def _can_import(module: str) -> bool:
@@ -292,7 +292,8 @@ def _mistake(table: TomlTable, task: Task) -> Mistake:
     table.require("says", "edits", *() if task.parts else ("part",))
     if any(not edit or len(edit) % 2 for edit in table.values["edits"]):
         table.refuse("edits", "each edit is a list of pairs: old text, new text, and so on.")
-    return Mistake(spot=table.spot(), **{"part": "".join(task.parts[:1])} | table.values)
+    part = table.values.get("part") or task.parts[0]
+    return Mistake(table.values["says"], table.values["edits"], part, table.spot())
 
 
 def _code(text: str) -> str:

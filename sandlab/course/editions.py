@@ -29,7 +29,8 @@ def record(space: Workspace, given: dict[Path, bytes]) -> None:
 def news(space: Workspace, in_notebook: bool = True) -> list[str]:
     """Hand out what is newer, and say so. What only a terminal has been told, a notebook is too."""
     try:
-        paths = {name: space.root / name for name in (sources := handouts(space.course))}
+        sources = handouts(space.course)
+        paths = {name: space.root / name for name in sources}
         names = [n for n, path in paths.items() if path.is_file() and not path.samefile(sources[n])]
         if not names:
             return []

@@ -34,7 +34,7 @@ def course_files(course: Path, *folders: str) -> dict[Path, bytes]:
 def handouts(course: Path | None) -> dict[Path, Path]:
     """Each file's path in a workspace, and where it comes from."""
     tracks = read_settings(find_settings(course)).tracks if course else []
-    found = {}
+    found: dict[Path, Path] = {}
     if not course or any(track.base or track.name not in own_tracks(course) for track in tracks):
         shipped = shipped_notebooks()
         for pattern in ("*.ipynb", "[!.]*/*.ipynb", "pictures/*.*"):

@@ -11,6 +11,7 @@ from sandlab.checker.runners.process import ProcessRunner
 from sandlab.checker.steps import Known
 from sandlab.checker.track import Track
 from sandlab.course import scores
+from sandlab.course.installed_tracks import using
 from sandlab.course.settings import find_settings, read_settings
 from sandlab.grading.attempts import Attempt, attempts
 from sandlab.grading.reports import Report, report
@@ -28,7 +29,8 @@ def run(root: Path, seconds: float = MOST_SECONDS) -> None:
     deadline.daemon = True
     deadline.start()
     settings = read_settings(find_settings(root / "source"))
-    work = read_work(root / "submission", settings.tracks)
+    with using(root / "source"):
+        work = read_work(root / "submission", settings.tracks)
     tried: dict[Track, list[Attempt]] = {}
 
     def save(*more_notes: str) -> None:

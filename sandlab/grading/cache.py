@@ -17,7 +17,7 @@ from sandlab.support.objects import PACKAGE
 
 @cache
 def _version(folder: Path) -> str:
-    """A change to sandlab or a track makes old verdicts stale, so they never need migrating."""
+    """A change to sandlab makes old verdicts stale, so they never need migrating."""
     paths = sorted([*folder.rglob("*.py"), *folder.rglob("*.toml")])
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
@@ -28,7 +28,7 @@ class VerdictCache:
         self.runner = ProcessRunner()
 
     def attempts(self, owner: str, track: Track, found: Candidates) -> list[Attempt]:
-        key = ascii([_version(PACKAGE), _version(track.folder), owner, track.name, found])
+        key = ascii([_version(PACKAGE), track.version, owner, track.name, found])
         path = self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
         with suppress(OSError, ValueError, TypeError):
             return [Attempt.from_json(values) for values in json.loads(path.read_bytes())]
