@@ -3,6 +3,7 @@
 import re
 
 from sandlab.cli import main
+from sandlab.course import notebook_files
 from sandlab.course.settings import read_settings
 from tests.handed_in import write_all
 from tests.programs import ROOT
@@ -23,17 +24,14 @@ def test_the_example_settings_are_read(tmp_path):
     assert len(read_settings(tmp_path / "sandlab.toml").graded()) == 19 + 1 + 12
 
 
-def test_a_fourth_track_can_be_added_from_the_docs(tmp_path, capsys):
+def test_a_course_can_be_written_from_the_docs(tmp_path, capsys):
     page = (ROOT / "docs/tracks.md").read_text("utf-8")
-    write_all(tmp_path, dict(re.findall(r"`(dice/\S+)`\n\n```\w+\n(.*?)```", page, re.S)))
-    start = "import random\nclass Cup:\n    def shake(self, n):\n        return "
-    for roll, shown in [
-        ("sum(random.choices(range(1, n + 1), k=2))", "Dice: 1 of 1 tasks passed"),
-        ("random.randrange(2, n + n + 1)", "Every total is equally likely"),
-    ]:
-        write_all(tmp_path, {"mine.py": start + roll})
-        main(["check", str(tmp_path / "mine.py"), "--track", str(tmp_path / "dice")])
-        assert shown in capsys.readouterr().out
+    write_all(tmp_path, dict(re.findall(r"`(forest/\S+)`\n\n```\w+\n(.*?)```", page, re.S)))
+    assert main(["starters", str(tmp_path / "forest")]) == 0
+    notebook = notebook_files.read(path := tmp_path / "forest/notebooks/01_fire.ipynb")
+    notebook["cells"] += [notebook_files.new_cell("code", *blocks("tracks.md", "ipython"), "view")]
+    path.write_bytes(notebook_files.as_bytes(notebook))
+    assert main(["verify", str(tmp_path / "forest"), "--sample", "3"]) == 0, capsys.readouterr().out
 
 
 def test_links_lead_somewhere():

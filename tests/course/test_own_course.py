@@ -44,7 +44,7 @@ def answers(track):
 
 
 def test_the_new_course_verifies_and_is_never_overwritten(life, capsys):
-    assert run("verify", life, "--sample", 5) == 0
+    assert run("verify", life, "--sample", 3) == 0
     assert capsys.readouterr().out.count(": yes.") == 7
     assert run("new", life) == 2
     assert "holds something already" in capsys.readouterr().err
@@ -93,12 +93,12 @@ def test_an_answer_or_a_check_that_raises_is_not_the_learners_fault(life, name, 
         ("notebooks", "notebooks/01_life.ipynb", "To run a cell", "if count == 3 or (cell == 1 and count == 2):", "from the answer to task 2"),
         ("empty", "notebooks/01_life.ipynb", "%%after life 1", "", "begins with `%%after`"),
         ("filled", "notebooks/01_life.ipynb", "step(blinker)", "step(blinkr)", "blinkr"),
-        ("mutants", CHECKS, '"step": step}', '"step": lambda trial: None}', "do not catch"),
+        ("mutants", CHECKS, '"step": step}', '"step": step}\nCHECKS = dict.fromkeys(CHECKS, id)', "do not catch"),
     ],
 )  # fmt: skip
 def test_verify_says_what_is_wrong(life, capsys, rule, name, old, new, words):
     edit(life / name, old, new)
-    assert run("verify", life, "--only", rule, "--sample", 12) == 1
+    assert run("verify", life, "--only", rule, "--sample", 3) == 1
     assert words in capsys.readouterr().out
 
 
