@@ -6,3 +6,4 @@ STATEMENT_SECONDS = 5  # one top-level statement, such as a slow import
 PART_SECONDS = 8  # processor time for all the calls that check one method
 SILENT_SECONDS = 7  # then the worker is killed: the code is where no alarm reaches it
 MEMORY = 640 * 2**20
+MODEL_SECONDS = SILENT_SECONDS * 0.6  # for all the branches of one case, in a teacher's answer

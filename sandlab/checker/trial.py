@@ -1,7 +1,7 @@
 """A trial: comparing one part of a learner's program with the model's, case by case."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple, NoReturn
@@ -17,6 +17,7 @@ from sandlab.program.loading import Program
 from sandlab.support import errors
 from sandlab.support.faults import Fault, Status
 from sandlab.support.step_limit import RUNAWAYS, StepLimit
+from sandlab.support.time_limit import Stopped, guarded
 
 ONE_POINT = Fraction(1, 100)
 LOOK_AHEAD = 30  # cases after the first that fails, of which one may be plainer
@@ -120,7 +121,8 @@ class Trial:
             return self._attempt(lambda estimator: estimator.once(case))
         except BaseException as error:
             if self.setting.track.version and isinstance(error, Exception):
-                case.run(self.model)  # If this raises too, the fault is the track's.
+                with self._limiting_the_model():
+                    case.run(self.model)  # If this raises too, the fault is the track's.
             raise Wrong(self._crash(case, error)) from None
 
     def agrees(self, case: Case) -> bool:
@@ -179,11 +181,22 @@ class Trial:
     def comparison(self, case: Case, slack: Fraction = ONE_POINT) -> Comparison:
         key = self._key(case)
         if (expected := _model_odds.get(key)) is None:
-            runs = branches(lambda: case.run(self.model), self._model_dice, MOST_BRANCHES)
-            expected = summed(runs)
+            with self._limiting_the_model():
+                runs = branches(lambda: case.run(self.model), self._model_dice, MOST_BRANCHES)
+                expected = summed(runs)
             if key and len(_model_odds) < MOST_REMEMBERED:
                 _model_odds[key] = expected
         return Comparison(case, expected, slack, self._replaced)
+
+    @contextmanager
+    def _limiting_the_model(self) -> Iterator[None]:
+        """A teacher's answer that never ends must not be taken for the learner's."""
+        try:
+            with guarded(limits.MODEL_SECONDS) if self.setting.track.version else nullcontext():
+                yield
+        except Stopped as stop:
+            why = "The answer was stopped. Does it loop without end, or roll too many dice?"
+            raise RuntimeError(why).with_traceback(stop.__traceback__) from None
 
     def _key(self, case: Case) -> Any:
         """The model's odds are the same for every learner, so a case with equal fields has them."""

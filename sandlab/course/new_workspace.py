@@ -16,8 +16,13 @@ def init(root: Path, course: Path | None = None) -> list[Path]:
         raise NotADirectoryError(f"{root} is a file, so it cannot be a workspace.")
     if (root / MARKER).exists():
         Workspace.find(root)
-    if course and any(root.resolve().is_relative_to(course / f) for f in ("tracks", "notebooks")):
-        raise ValueError(f"{root} is part of the course. Give the workspace a folder of its own.")
+    for folder in (root.resolve(), *root.resolve().parents):
+        home = folder.parent
+        if folder.name in ("tracks", "notebooks") and (home == course or _has_tracks(home)):
+            raise ValueError(
+                f"{root} is part of a course, so answers saved there would be handed out. "
+                f"To try the course, run: sandlab start try-it --course {home}"
+            )
     # All is read first, so that a faulty course leaves the workspace as it was.
     given = {n: content(path) for n, path in handouts(course or Workspace(root).course).items()}
     if course:
@@ -28,6 +33,10 @@ def init(root: Path, course: Path | None = None) -> list[Path]:
         _write(root / name, contents[name])
     editions.record(Workspace(root), {name: given[name] for name in added if name in given})
     return [root / name for name in added]
+
+
+def _has_tracks(folder: Path) -> bool:
+    return (folder / "tracks").is_dir() and settings.find_settings(folder) is not None
 
 
 def _copy_course(course: Path, copy: Path) -> None:

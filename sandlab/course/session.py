@@ -13,6 +13,7 @@ from sandlab.checker.loader import Loader
 from sandlab.checker.runners import ONLY_LOAD, Runner
 from sandlab.checker.steps import Known, Steps
 from sandlab.checker.track import Task, Track
+from sandlab.checker.track_faults import track_fault
 from sandlab.checker.verdicts import Verdict
 from sandlab.course import remarks
 from sandlab.course.workspace import Workspace
@@ -161,7 +162,10 @@ class Session:
         missing = {part: task for part, task in writers.items() if task in skipped}
         self.borrowed = sorted(set(missing.values()))
         loader = Loader(self.track, cells, Steps(dict(self._known)))
-        return loader.with_stand_ins(source, missing, max(skipped, default=0))
+        try:
+            return loader.with_stand_ins(source, missing, max(skipped, default=0))
+        except Exception as error:  # A learner's own errors are caught as each line is loaded.
+            raise Complaint(track_fault(self.track, error).text()) from None
 
     def _second_module(self, first: Program, cells: Sequence[Cell]) -> Program:
         if self.track.optional_cells(cells):

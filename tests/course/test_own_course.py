@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from sandlab.checker import limits
 from sandlab.checker.runners.in_process import InProcessRunner
 from sandlab.checker.track import read_track
 from sandlab.cli import main
@@ -185,10 +186,34 @@ def test_with_answers_off_no_source_of_the_model_is_shown(folder, kernel, tmp_pa
     assert "LIFESPANS.get" in learner.run(look) and "LIFESPANS.get" in learner.run(
         "Particle.__init__??"
     )
+    replay = "import sandlab; display(watch(sandlab.ParticleSimulator.from_board_string('s\\n.')))"
+    learner.run(replay)
+    assert "move_into(" in learner.html
     (tmp_path / "sandlab.toml").write_text("offer_answers = false")
     monkeypatch.chdir(tmp_path)
     assert run("init", folder) == 0
     for cell in (look, "Particle.__init__??", "Particle??", "%answer 2", "%show 2"):
         assert "LIFESPANS.get" not in learner.run(cell)
+    learner.run(replay)
+    assert "kept this function" in learner.html and "move_into(" not in learner.html
     shutil.rmtree(Workspace(folder).course)
     assert "LIFESPANS.get" in learner.run("%answer 2")
+
+
+def test_an_answer_that_never_ends_is_not_the_learners_fault(life, monkeypatch):
+    monkeypatch.setattr(limits, "MODEL_SECONDS", 0.3)
+    right = answers(read_track(life / "tracks/life"))
+    line = edit(life / TASKS, "    count = 0\n", "    while True: len(grid)\n")
+    (verdict,) = InProcessRunner().check(read_track(life / "tracks/life"), right, 1)
+    assert verdict.status == "blocked" and f"01_life.toml, line {line}:" in verdict.message
+
+
+def test_a_stand_in_that_does_not_load_is_told_by_its_line(life, folder, kernel):
+    line = edit(life / TASKS, "answer = '''\n", "answer = '''\nimport nothing_at_all\n")
+    assert run("init", folder, "--course", life) == 0
+    assert f"01_life.toml, line {line + 1}: ModuleNotFoundError" in kernel().run("%begin life 2")
+
+
+def test_a_courses_notebooks_are_never_made_a_workspace(life, capsys):
+    assert run("init", life / "notebooks") == 2
+    assert "would be handed out" in capsys.readouterr().err
