@@ -1,20 +1,53 @@
 """Checking an optional cell. It has no right answer, so it must only survive a smoke test."""
 
+import ast
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 
-from sandlab.checker import limits
+from sandlab.checker import limits, slips
 from sandlab.checker.explain import clash_fault
 from sandlab.checker.loader import Loader
 from sandlab.checker.second_module import second_source
 from sandlab.checker.steps import Result
+from sandlab.checker.trial import Finding
 from sandlab.program.cells import Cell
+from sandlab.program.loading import Program
+from sandlab.program.statements import Function
 from sandlab.support.errors import Complaint, crash_fault, is_dangerous
 from sandlab.support.faults import Fault, Status
 from sandlab.support.step_limit import placing_loops
 
+MOST_SLIPS = 6
+
 
 def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
+    """A slip is told if the cell passes once it is mended."""
+    result = _smoke_tested(loader, cell, stand_ins)
+    if result.fault is None or result.fault.status != Status.FAILED or result.fault.number:
+        return result
+    tree, first_line = ast.parse("\n".join(cell.lines)), cell.text.partition("\n")[0]
+    nothing = Program(loader.track.module, loader.track.names)
+    suspects = [
+        slips.Suspect(node, Finding(result.fault), set(), set(), nothing)
+        for node in ast.walk(tree)
+        if isinstance(node, Function)
+    ]
+    kinds = slips.comparison_for_assignment, slips.missing_self
+    for edit in islice((e for kind in kinds for one in suspects for e in kind(one)), MOST_SLIPS):
+        loader.steps.still_working()
+        with edit.applied():
+            mended = replace(cell, text=f"{first_line}\n{ast.unparse(tree)}")
+        cells = [mended if other == cell else other for other in loader.cells]
+        if not _smoke_tested(
+            Loader(loader.track, cells, loader.steps.aside()), mended, stand_ins
+        ).fault:
+            return result._replace(fault=result.fault._replace(advice=edit.says, number=edit.line))
+    return result
+
+
+def _smoke_tested(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
     track = loader.track
     smoke_test = track.checks.SMOKE_TESTS[cell.task]
     with loader.at(track.required[-1].number, stand_ins) as first:

@@ -122,7 +122,7 @@ class CourseMagics(Magics):
                 n: v for n, v in self.shell.user_ns.items() if session.names.get(n, self) is not v
             }
             folders = [self.kernel.folder, session.workspace.root]
-            if where := remarks.out_of_reach(fault, theirs, track.tools, folders):
+            if where := remarks.out_of_reach(fault, cell, theirs, track.tools, folders):
                 verdict = verdict._replace(fault=fault._replace(advice=where, mend=""))
             if before and before != cell and not session.verdict(task, name, before).fault:
                 command = f"%earlier {track.label(task.number)} {name}".strip()
@@ -153,7 +153,12 @@ class CourseMagics(Magics):
         runs_as_given = not any(map(is_blank, ast.walk(starter)))
         if not (saved or runs_as_given or task.number in session.set_aside()):
             label = f"{task.number} {name}".strip()
-            raise Complaint(f"This cell uses your answer to task {label}. Do that first.")
+            others = [f"`%%after {c.label[5:]}`" for c in session.cells() if c.task == task.number]
+            renamed = (
+                f" If you have renamed it, change this cell's first line to {' or '.join(others)}."
+            )
+            first = f"This cell uses your answer to task {label}. Do that first."
+            raise Complaint(first + renamed * bool(others))
         self.kernel.load(track, task.number)
         borrowed = (
             session.borrowed and f"Borrowing the model's code for {tasks_text(session.borrowed)}."

@@ -18,12 +18,16 @@ from sandlab.support.faults import Fault
 NOTEBOOKS_OWN = ("display", "get_ipython")
 
 
-def failing(track: Track, verdicts: Sequence[Verdict]) -> str:
+def failing(track: Track, verdicts: Sequence[Verdict], is_live: bool) -> str:
+    """Unless it `is_live`, the text stays on the page after the tasks have been mended."""
     wrong = sorted({verdict.task for verdict in verdicts if verdict.status.is_wrong})
     if not wrong:
         return ""
+    tasks = tasks_text(wrong)
     text = (
-        f"This runs your {tasks_text(wrong)}, which {'do' if wrong[1:] else 'does'} not pass yet."
+        f"This runs your {tasks}, which {'do' if wrong[1:] else 'does'} not pass yet."
+        if is_live
+        else f"This cell was run with your {tasks}, which did not pass at the time."
     )
     if track.task(wrong[0]).optional:
         return text
@@ -71,7 +75,7 @@ def misfiled(track: Track, task: Task, cell: Cell) -> str:
 
 
 def out_of_reach(
-    fault: Fault, namespace: dict[str, Any], tools: Any, folders: Sequence[Path]
+    fault: Fault, cell: Cell, namespace: dict[str, Any], tools: Any, folders: Sequence[Path]
 ) -> str:
     """Where a name is that the notebook has, and the saved program does not."""
     paths = [path for folder in folders for path in sorted(folder.glob("*.py"))]
@@ -81,6 +85,8 @@ def out_of_reach(
     if not (missing := re.match(r"NameError: name '(\w+)' is not defined", fault.found)):
         return ""
     name = missing[1]
+    if re.search(rf"^\s*(def |class |import )?{name} *(=|\(.*:$|$)", cell.text, re.MULTILINE):
+        return ""  # The cell has it already, but not where it can be reached.
     if name in NOTEBOOKS_OWN or name in tools:
         return (
             f"`{name}` comes with the notebook, and is no part of your program. "
@@ -96,7 +102,8 @@ def out_of_reach(
     if name in namespace:
         return (
             f"Your notebook has a `{name}`, but it is in an ordinary cell, which is not saved. "
-            "Move its `def`, `import` or `=` line into this task's cell."
+            "Move its `def`, `import` or `=` line into this task's cell, just under the `%%task` "
+            "line and not indented."
         )
     return ""
 

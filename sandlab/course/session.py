@@ -128,12 +128,12 @@ class Session:
 
     def remarks(self, about: Sequence[Cell] | None = None) -> str:
         """Which failing tasks are running, and which methods of these cells are not."""
-        about = self.last_changed if about is None else about
+        is_live, about = about is None, self.last_changed if about is None else about
         replaced = [remarks.replaced(self.track, cell, self.cells()) for cell in about]
         verdicts = [
             v for v in self.check() if v.task <= max(self.reached, self.track.required[-1].number)
         ]
-        return " ".join(filter(None, [remarks.failing(self.track, verdicts), *replaced]))
+        return " ".join(filter(None, [remarks.failing(self.track, verdicts, is_live), *replaced]))
 
     def lookup(self, name: str) -> Any:
         """A definition of the optional tasks', even in a notebook that comes before them."""
@@ -192,7 +192,12 @@ class Session:
                     current.upgrade(holder := [value], into_ours=False)
                     self.namespace[name] = holder[0]
                 except Complaint as complaint:
-                    self.left_behind.append(f"`{name}` still runs your older code. {complaint}")
+                    why = (
+                        f"Your additions cannot be loaded now: {self.trouble.found}"
+                        if self.trouble
+                        else complaint
+                    )
+                    self.left_behind.append(f"`{name}` still runs your older code. {why}")
         self.hide_the_model()
         self.on_load()
 

@@ -16,6 +16,7 @@ from sandlab.extras.method_copier import Copier
 from sandlab.sand import adapter
 from sandlab.sand.state import WRAPPERS, Default, assigned_in
 from sandlab.simulator import ParticleSimulator
+from sandlab.support.errors import near_miss
 from sandlab.support.objects import attributes, functions_of
 from sandlab.support.pictures import Color, is_color
 from sandlab.support.sizes import checked_size
@@ -89,7 +90,9 @@ class Kit:
         name = name.upper()
         known = self.ParticleFlavor.__members__.get(name)
         if known is None and (letter is None or color is None):
-            raise ValueError(f"{name} is a new flavor, so it needs a letter and a color.")
+            meant = near_miss(name, self.ParticleFlavor.__members__)
+            guess = f" Or did you mean {meant}?" if meant else ""
+            raise ValueError(f"{name} is a new flavor, so it needs a letter and a color.{guess}")
         if known is None and len(self.ParticleFlavor) >= MOST_FLAVORS:
             raise ValueError(f"A world can have at most {MOST_FLAVORS} flavors.")
         if letter is not None:

@@ -54,6 +54,13 @@ def test_a_name_from_elsewhere_is_called_that(kernel, folder, monkeypatch, ordin
     assert ("not saved" in shown) == ("nowhere" not in used and "display" not in used)
 
 
+def test_a_helper_that_was_pasted_into_the_class_is_not_asked_for_again(kernel):
+    notebook = kernel()
+    notebook.run("def life(f): return -1")
+    shown = notebook.run(CELLS[2].replace("-1", "life(flavor)") + "\n    def life(self, f):\n        return -1")  # fmt: skip
+    assert "`self.life`" in shown and "ordinary cell" not in shown
+
+
 @pytest.mark.parametrize(
     "header", ["# Mine\n\n%%task 2", "\n%%task 2", "#a\n#b\n%%Task2", "\n\n%task 2"]
 )
@@ -88,7 +95,10 @@ def test_a_failing_task_is_named_and_can_be_set_aside(kernel, saved):
     space, notebook = saved(12), kernel()
     notebook.run(BAD_FALL)
     shown = notebook.run(f"%%after 11\n{WORLD}sim.tick()\n{HEIGHT}")
-    assert shown.startswith("2") and "your task 11, which does not pass yet. `%forget 11`" in shown
+    assert (
+        shown.startswith("2")
+        and "your task 11, which did not pass at the time. `%forget 11`" in shown
+    )
     assert "does not pass yet" in current.remarks(notebook.shell.user_ns["sim"])
     assert "the model's code stands in" in notebook.run("%forget 11")
     for _ in ("now", "next day"):
@@ -215,6 +225,7 @@ def test_a_renamed_task_20_cell_can_be_set_aside(kernel, saved):
     assert "`%forget 20 mine`" in notebook.run(renamed)
     assert "no longer part of your program" in notebook.run("%forget 20 mine")
     assert "(acid): passed" in notebook.run(renamed)
+    assert "`%%after 20 acid`" in notebook.run("%%after 20 mine\n1")
     assert "20 acid" in kernel().run("%begin 20")
 
 

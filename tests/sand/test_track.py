@@ -97,6 +97,14 @@ def test_odds_that_are_the_wrong_way_round_are_not_told_to_count():
         (STONE + '"It sits still."', "passed", "it changed nothing"),
         (STONE.replace("9))", "9), lifespan=5)") + "pass", "passed", "it changed nothing"),
         (STONE + "self.heat = 1", "passed", "nothing broke"),
+        (STONE + "self.lifespna = 1", "passed", "Did you mean `lifespan`?"),
+        (STONE + "heat = 1", "failed", "sets a plain variable"),
+        (STONE + "self.flavor == ParticleFlavor.SAND", "failed", "To set a value, use one `=`"),
+        (
+            '@flavor("FOUNTIAN")\ndef rule(self, neighbors): pass',
+            "crashed",
+            "did you mean FOUNTAIN",
+        ),
         (
             STONE + "if all(n.flavor == ParticleFlavor.FIRE for n in neighbors.values()):\n"
             "        self.flavor = ParticleFlavor.SAND",

@@ -2,6 +2,7 @@
 
 import ast
 import random
+from difflib import get_close_matches
 from enum import Enum
 from importlib.resources import files
 from itertools import chain
@@ -39,10 +40,10 @@ def additions(program: Program, cell: Cell) -> str:
             world.frame()
         _require_sound(world, "your changes")
         tried.append(f"ran a crowded world for {TICKS} ticks")
-    remark = ""
+    remark = _nearly_the_same_names(cell)
     if "Character" in written:
         _steer(program)
-        remark = _harmless(program)
+        remark += _harmless(program)
         tried.append("steered your character through a crowded world")
     if tried:
         return (
@@ -55,6 +56,19 @@ def additions(program: Program, cell: Cell) -> str:
         "This cell gives no flavor a rule, and adds to no class, so there is nothing to try. "
         'A rule is a function with a line like `@flavor("SAND")` just above it.'
     )
+
+
+def _nearly_the_same_names(cell: Cell) -> str:
+    """Python lets `self.haet = 1` make a new attribute."""
+    used = [node for node in ast.walk(cell.tree) if isinstance(node, ast.Attribute)]
+    read = {"flavor", "lifespan", *(node.attr for node in used if isinstance(node.ctx, ast.Load))}
+    for node in (node for node in used if node.attr not in read):
+        for meant in get_close_matches(node.attr, sorted(read), n=1, cutoff=0.75):
+            return (
+                f" Line {node.lineno} sets `{node.attr}`, which this cell never reads. "
+                f"Did you mean `{meant}`?"
+            )
+    return ""
 
 
 def _functions(cell: Cell) -> list[ast.FunctionDef]:
