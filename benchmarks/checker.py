@@ -9,15 +9,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.programs import LEARNER, answers, check_cells, check_file, learner, load
 
+UNSEEN_DICE = "import random", "import random as r\nclass Own(r.Random): pass\nrandom = Own()"
 PROGRAMS = {
     "right": LEARNER,
     "41% for 40%": learner("< 0.4", "< 0.41"),
-    "a Random() of its own, 50% for 40%": learner(
-        "import random", "import random as r\nrandom = r.Random()", "< 0.4", "< 0.5"
+    "right, with a Random() of its own": learner(
+        "import random", "import random as r\nrandom = r.Random()"
     ),
-    "a Random() of its own, 1/11 for 1/10": learner(
-        "import random", "import random as r\nrandom = r.Random()", "(1, 10)", "(0, 10)"
-    ),
+    "right, with dice that must be sampled": learner(*UNSEEN_DICE),
+    "sampled, 1/11 for 1/10": learner(*UNSEEN_DICE, "(1, 10)", "(0, 10)"),
 }
 
 

@@ -85,7 +85,8 @@ class Inspection:
     def _explained(self, name: str, trial: Trial, finding: Finding) -> Fault:
         """Advice is a step of its own. If it ends the process, the fault is shown without it."""
         name, fault = f"advice on {name}", finding.fault
-        if name in self._steps.known or not (finding.case or finding.error):
+        is_wanted = self._steps.gives_advice and name not in self._steps.known
+        if not (is_wanted and (finding.case or finding.error)):
             return fault
         replaced = finding.comparison.replaced if finding.comparison else {}
         expected = finding.comparison and finding.comparison.expected

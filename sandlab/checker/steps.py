@@ -48,6 +48,7 @@ def statement_step(cells: Sequence[Cell], origin: Origin) -> str:
 class Steps:
     def __init__(self, known: Known, send: Callable[..., None] = lambda *message: None) -> None:
         self.known = known
+        self.gives_advice = True
         self._send = send
         self._alive = partial(send, "alive")
         self._current: str | None = None

@@ -113,19 +113,21 @@ def progress(items: Iterable[Any], what: str, total: int | None = None) -> Itera
 def _survives(folder: Path, mutant: tuple[Task, str]) -> bool:
     track, (task, code) = read_track(folder), mutant
     _, start, tests = task.answer.partition("\ndef test")  # They are not mutated.
-    verdict = _verdict(track, task.number, track.cell_text(task.number, code + start + tests))
+    text = track.cell_text(task.number, code + start + tests)
+    verdict = _verdict(track, task.number, text, gives_advice=False)
     return verdict.status in (Status.PASSED, Status.BLOCKED)
 
 
 @cache
-def _known(track: Track) -> Known:
+def _known(track: Track, gives_advice: bool) -> Known:
     return {}
 
 
-def _verdict(track: Track, task: int, text: str) -> Verdict:
+def _verdict(track: Track, task: int, text: str, gives_advice: bool = True) -> Verdict:
     """On top of the earlier answers. In this process, since these programs are many."""
     earlier = [Cell(cell.task, cell.text) for cell in track.model_cells(task - 1)]
-    return InProcessRunner().check(track, [*earlier, Cell(task, text)], task, _known(track))[-1]
+    runner = InProcessRunner(gives_advice)
+    return runner.check(track, [*earlier, Cell(task, text)], task, _known(track, gives_advice))[-1]
 
 
 def _quoted(verdict: Verdict) -> str:

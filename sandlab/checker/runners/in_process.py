@@ -14,13 +14,18 @@ from sandlab.checker.verdicts import Verdict
 
 
 class InProcessRunner(Runner):
+    def __init__(self, gives_advice: bool = True) -> None:
+        self._gives_advice = gives_advice
+
     def run(self, track: Track, cells: Cells, last: int | None, known: Known) -> list[Verdict]:
         # The notebook's own copy of the learner's program has the same module names.
         names = [track.module, track.second_module]
         theirs = {name: sys.modules[name] for name in names if name in sys.modules}
+        steps = Steps(known)
+        steps.gives_advice = self._gives_advice
         try:
             with warnings.catch_warnings(action="ignore"):
-                return Examiner(track, cells, Steps(known)).verdicts(last)
+                return Examiner(track, cells, steps).verdicts(last)
         finally:
             for name in names:
                 sys.modules.pop(name, None)
