@@ -27,7 +27,10 @@ def submit(space: Workspace, runner: Runner, path: Path | None = None) -> str:
         saved = {track: space.cells(track) for track in map(load_track, track_names())}
     saved = {track: cells for track, cells in saved.items() if cells}
     if not saved:
-        raise Complaint("No answers are saved yet, so there is nothing to hand in.")
+        raise Complaint(
+            "No answers are saved yet, so there is nothing to hand in. "
+            "Running a task's cell saves it."
+        )
     verdicts = {track.name: runner.check(track, cells) for track, cells in saved.items()}
     with files.replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as out:
         out.comment = COMMENT

@@ -57,7 +57,7 @@ def _meaning(cell: Cell) -> str:
 
 def names_defined(text: str, track: Track) -> frozenset[str]:
     """Without parsing, so that a file with a syntax error is still found."""
-    defined = re.findall(r"^(?:class[ \t]+(\w+)|(\w+)[ \t]*[:=,])", text, re.MULTILINE)
+    defined = re.findall(r"^(?:(?:class|def)[ \t]+(\w+)|(\w+)[ \t]*[:=,])", text, re.MULTILINE)
     return track.names.intersection(map("".join, defined))
 
 

@@ -33,7 +33,7 @@ class Gradebook:
         self._most: float | None = self.out_of
         self._filled: set[int] = set()
         self.strangers: list[str] = []
-        self.changed = 0
+        self._replaced: list[str] = []
 
     def _read(self, text: str) -> None:
         for self._separator in ",;\t":
@@ -130,7 +130,8 @@ class Gradebook:
         self._filled |= rows
         row, text = self._rows[min(rows)], points_text(round(score, 2))
         before = row[self.column].strip()
-        self.changed += bool(before) and _number(before) != float(text)
+        if before and _number(before) != float(text):
+            self._replaced.append(f"{row[self._name_at].strip()} had {before}")
         row[self.column] = text.replace(".", ",") if self._has_decimal_commas() else text
 
     def _has_decimal_commas(self) -> bool:
@@ -163,7 +164,8 @@ class Gradebook:
                 if self._scales
                 else f"They are {both}: --scale converts them."
             )
-        lines += [f"{self.changed} of them replace another grade."] * bool(self.changed)
+        if replaced := self._replaced:
+            lines.append(f"{len(replaced)} of them replace another grade: {'; '.join(replaced)}.")
         lines += [f"Handed in nothing, and left as they were: {'; '.join(absent)}."] * bool(absent)
         if self.strangers:
             lines.append(

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from sandlab.checker.runners import process
+from sandlab.checker.track import read_track
 from sandlab.cli import main
 from sandlab.course.settings import Settings
 from sandlab.grading import autograder
@@ -117,3 +118,15 @@ def test_the_autograder_stops_in_time_with_what_it_has(tmp_path, monkeypatch):
     results = json.loads((tmp_path / "results/results.json").read_text())
     assert sum(test["score"] for test in results["tests"]) == 3
     assert "ran out of time" in results["output"]
+
+
+def test_a_track_of_plain_functions_can_be_split_into_modules(tmp_path, capsys):
+    course = tmp_path / "life"
+    assert main(["new", str(course)]) == 0
+    (folder,) = (course / "tracks").iterdir()
+    for task in read_track(folder).required:
+        earlier = f"from part{task.number - 1} import *\n" * (task.number > 1)
+        write_all(tmp_path, {f"work/part{task.number}.py": earlier + task.answer})
+    capsys.readouterr()
+    assert main(["check", str(tmp_path / "work"), "--course", str(course), "--json"]) == 0
+    assert {task["status"] for task in json.loads(capsys.readouterr().out)["tasks"]} == {"passed"}
