@@ -35,7 +35,19 @@ def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
         if isinstance(node, Function)
     ]
     kinds = slips.comparison_for_assignment, slips.missing_self
-    for edit in islice((e for kind in kinds for one in suspects for e in kind(one)), MOST_SLIPS):
+    # Any new attribute would count as a change, so only one that the cell mentions is tried.
+    mentioned = {getattr(n, "attr", None) for n in ast.walk(tree)} | {
+        n.value for n in ast.walk(tree) if isinstance(n, ast.Constant)
+    }
+    plain = {
+        node.lineno
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Name)
+        and isinstance(node.ctx, ast.Store)
+        and node.id not in mentioned
+    }
+    edits = (e for kind in kinds for one in suspects for e in kind(one) if e.line not in plain)
+    for edit in islice(edits, MOST_SLIPS):
         loader.steps.still_working()
         with edit.applied():
             mended = replace(cell, text=f"{first_line}\n{ast.unparse(tree)}")
@@ -64,10 +76,24 @@ def _smoke_tested(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Res
             if faults:
                 return Result(faults[0], notes)
             work = partial(loader.limited, partial(smoke_test, program, cell))
-            return Result(None, [placing_loops(work, 10 * limits.CALL_STEPS), *notes])
+            return Result(
+                None, [placing_loops(work, 10 * limits.CALL_STEPS), *notes, *_twins(loader, cell)]
+            )
         except Complaint as complaint:
             return Result(Fault(Status.FAILED, found=str(complaint)))
         except BaseException as error:
             fault = crash_fault(error)
             tried = "\n".join(getattr(error, "__notes__", []))
             return Result(fault._replace(tried=tried, stops_work=is_dangerous(error)))
+
+
+def _twins(loader: Loader, cell: Cell) -> list[str]:
+    """A cell that has been renamed leaves its old self behind."""
+    return [
+        f"Your {other.label} has the same code, and is loaded too. If you have renamed it, "
+        f"`%forget {loader.track.label(other.task)} {other.name}` sets the old one aside."
+        for other in loader.track.optional_cells(loader.cells)
+        if other.position < cell.position
+        and not other.syntax_fault()
+        and ast.dump(other.tree) == ast.dump(cell.tree)
+    ]

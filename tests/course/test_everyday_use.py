@@ -229,6 +229,13 @@ def test_a_renamed_task_20_cell_can_be_set_aside(kernel, saved):
     assert "20 acid" in kernel().run("%begin 20")
 
 
+def test_a_task_20_cell_that_is_only_renamed_names_its_old_self(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    notebook.run(flavor("mine", "ACID"))
+    assert "`%forget 20 mine`" in notebook.run(flavor("acid", "ACID"))
+
+
 def test_the_learners_character_is_known_in_earlier_notebooks(kernel, saved):
     saved(19).save(
         SAND, Cell(20, "%%task 20 character\nclass Character:\n    JUMP = 77", "character")

@@ -98,7 +98,9 @@ def test_odds_that_are_the_wrong_way_round_are_not_told_to_count():
         (STONE.replace("9))", "9), lifespan=5)") + "pass", "passed", "it changed nothing"),
         (STONE + "self.heat = 1", "passed", "nothing broke"),
         (STONE + "self.lifespna = 1", "passed", "Did you mean `lifespan`?"),
-        (STONE + "heat = 1", "failed", "sets a plain variable"),
+        (STONE + "hot = self.lifespan\n    lifespan = 1", "failed", "Line 5 sets a plain variable"),
+        (STONE + "self.fall(neighbors)\n    lifespan = 1", "passed", "`self.lifespan`?"),
+        (STONE + "self.fall(neighbors)\n    if flavor == 1: pass", "passed", "`self.flavor`?"),
         (STONE + "self.flavor == ParticleFlavor.SAND", "failed", "To set a value, use one `=`"),
         (
             '@flavor("FOUNTIAN")\ndef rule(self, neighbors): pass',

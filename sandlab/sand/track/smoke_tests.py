@@ -40,7 +40,7 @@ def additions(program: Program, cell: Cell) -> str:
             world.frame()
         _require_sound(world, "your changes")
         tried.append(f"ran a crowded world for {TICKS} ticks")
-    remark = _nearly_the_same_names(cell)
+    remark = _nearly_the_same_names(cell) or _without_self(cell)
     if "Character" in written:
         _steer(program)
         remark += _harmless(program)
@@ -67,6 +67,25 @@ def _nearly_the_same_names(cell: Cell) -> str:
             return (
                 f" Line {node.lineno} sets `{node.attr}`, which this cell never reads. "
                 f"Did you mean `{meant}`?"
+            )
+    return ""
+
+
+def _without_self(cell: Cell) -> str:
+    """Neither slip is an error to Python: `flavor` alone is the decorator."""
+    attributes = {node.attr for node in ast.walk(cell.tree) if isinstance(node, ast.Attribute)}
+    for rule in _functions(cell):
+        names = [
+            node for line in rule.body for node in ast.walk(line) if isinstance(node, ast.Name)
+        ]
+        read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+        own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        unread = (own - read) & {*attributes, "flavor", "lifespan"}
+        unset = read & {"flavor"} - own - {parameter.arg for parameter in rule.args.args}
+        for name in (name for name in names if name.id in unread | unset):
+            return (
+                f" Line {name.lineno} has a plain `{name.id}`, which is not the particle's. "
+                f"Did you mean `self.{name.id}`?"
             )
     return ""
 
