@@ -106,7 +106,8 @@ class CourseKernel:
         """Like an ordinary cell, but with a time limit, and an error shows only their own lines."""
         if not statements:
             return
-        loops = [v.task for v in self.session(self.track).check() if v.status == Status.TIMED_OUT]
+        verdicts = self.session(self.track).check_what_runs()
+        loops = [verdict.task for verdict in verdicts if verdict.status == Status.TIMED_OUT]
         seconds = SUSPECT_SECONDS if loops else CELL_SECONDS
         cell.show_in_tracebacks()
         value = None

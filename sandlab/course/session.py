@@ -90,6 +90,10 @@ class Session:
     def check(self, last: int | None = None) -> list[Verdict]:
         return self._runner.check(self.track, self.cells(), last, self._known)
 
+    def check_what_runs(self) -> list[Verdict]:
+        """The optional cells are loaded only in the notebooks that have reached them."""
+        return self.check(max(self.reached, self.track.required[-1].number))
+
     def verdict(self, task: Task, name: str, instead: Cell | None = None) -> Verdict:
         """On the saved answer or, if it is given, on another in its place."""
         cells = [c for c in self.cells() if not instead or (c.task, c.name) != (task.number, name)]
@@ -130,9 +134,7 @@ class Session:
         """Which failing tasks are running, and which methods of these cells are not."""
         is_live, about = about is None, self.last_changed if about is None else about
         replaced = [remarks.replaced(self.track, cell, self.cells()) for cell in about]
-        verdicts = [
-            v for v in self.check() if v.task <= max(self.reached, self.track.required[-1].number)
-        ]
+        verdicts = self.check_what_runs()
         return " ".join(filter(None, [remarks.failing(self.track, verdicts, is_live), *replaced]))
 
     def lookup(self, name: str) -> Any:

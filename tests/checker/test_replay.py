@@ -21,11 +21,10 @@ from sandlab.go.track.games import Moves
 from sandlab.grading.class_page import ClassPage
 from sandlab.grading.feedback_page import feedback_page
 from sandlab.grading.reports import Report
-from sandlab.grading.submissions import Work
 from sandlab.odds.branches import branches, summed
 from sandlab.odds.patching import DicePatch
 from sandlab.odds.seeding import fixed_entropy
-from sandlab.program.assembly import whole_file
+from sandlab.program.assembly import whole_files
 from sandlab.program.cells import WHOLE_FILE, Cell
 from sandlab.program.loading import Program, run_ours
 from sandlab.sand.track.cases import EMPTY, WATER, Around, Neighborhood, Ticks
@@ -42,7 +41,7 @@ FRESH_ROLLS = ("        roll = random.randrange(3)\n", "", "roll ==", "random.ra
 
 def program_of(text, name="mine.py"):
     program = Program("a_learner", frozenset(["f"]))
-    program.load(whole_file(Cell(WHOLE_FILE, f"import random\n{text}", name)), run_ours)
+    program.load(whole_files([Cell(WHOLE_FILE, f"import random\n{text}", name)]), run_ours)
     return program
 
 
@@ -273,7 +272,7 @@ def test_a_fault_comes_back_whole_from_json():
 
 def report_of(fault):
     mark = Mark(SAND, SAND.task(16), Verdict(16, "Flowing", fault.status, fault), 1)
-    return Report("a learner", [mark], [], Work({SAND: []}))
+    return Report("a learner", [mark], [], {SAND: []})
 
 
 def test_the_feedback_page_has_the_replay_and_the_class_page_only_the_table():
