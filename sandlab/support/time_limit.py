@@ -2,6 +2,7 @@
 
 import builtins
 import ctypes
+import gc
 import io
 import math
 import signal
@@ -89,10 +90,14 @@ def guarded(seconds: float) -> Iterator[Allowance]:
     outer, _this_thread.allowance = getattr(_this_thread, "allowance", None), allowance
     sys.stdout = sys.stderr = allowance
     builtins.input, sys.breakpointhook = _no_input, _no_debugger
+    # A full garbage collection of a large kernel can outlast the limit, so it waits.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(*thresholds[:2], 2**30)
     try:
         with _timer(allowance):
             yield allowance
     finally:
+        gc.set_threshold(*thresholds)
         sys.stdout, sys.stderr, builtins.input, sys.breakpointhook = before
         _this_thread.allowance = outer
 

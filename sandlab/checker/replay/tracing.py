@@ -93,7 +93,7 @@ class LineTracer:
         outer = sys.gettrace()
         printer: Any = _Printer(self.on_print)
         with (
-            guarded(limits.CALL_SECONDS) as allowance,
+            guarded(4 * limits.CALL_SECONDS) as allowance,  # Traced code is much slower.
             redirect_stdout(printer),
             redirect_stderr(printer),
         ):
