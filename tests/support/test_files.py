@@ -19,3 +19,18 @@ def test_source_may_name_its_encoding(first):
 def test_an_unknown_encoding_or_a_stray_byte_does_not_spoil_the_rest():
     assert files.python_text("# coding: none\né".encode()) == "# coding: none\né"
     assert files.decode(b"x = 1  # \x81\xe9\n").startswith("x = 1  # ")
+
+
+def test_on_windows_a_file_that_is_held_for_a_moment_is_still_written(tmp_path, monkeypatch):
+    replace, refusals = files.os.replace, [PermissionError()] * 2
+
+    def held(draft, path):
+        if refusals:
+            raise refusals.pop()
+        replace(draft, path)
+
+    with monkeypatch.context() as windows:
+        windows.setattr(files.os, "replace", held)
+        windows.setattr(files.sys, "platform", "win32")
+        files.write_text(tmp_path / "a.txt", "kept")
+    assert (tmp_path / "a.txt").read_text() == "kept" and not refusals
