@@ -1,7 +1,8 @@
 """Checking a track task by task, and deciding which task each fault belongs to."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from sandlab.checker import model_guard, optional_tasks
 from sandlab.checker.inspection import LOADING, Inspection
@@ -24,6 +25,13 @@ from sandlab.support.time_limit import pretend_to_sleep
 LEFT_OUT = "This was left out, because it went wrong at"
 
 
+@contextmanager
+def exam_conditions(track: Track) -> Iterator[None]:
+    no_sleep = patched([(time, "sleep", pretend_to_sleep)])
+    with fixed_entropy(), no_sleep, model_guard.model_off_limits(track):
+        yield
+
+
 class Examiner:
     def __init__(self, track: Track, cells: Sequence[Cell], steps: Steps) -> None:
         self.track = track
@@ -39,17 +47,17 @@ class Examiner:
 
     def verdicts(self, last: int | None) -> list[Verdict]:
         tasks = self.track.required_up_to(last)
-        no_sleep = patched([(time, "sleep", pretend_to_sleep)])
-        with fixed_entropy(), no_sleep, model_guard.model_off_limits(self.track):
-            if not tasks:
-                self.loader.as_written()
+        with exam_conditions(self.track):
             if self.whole:
                 return self._file_verdicts(tasks)
             verdicts = [self._cell_verdict(task) for task in tasks]
             own = [
                 c for c in self.track.optional_cells(self.cells) if last is None or c.task <= last
             ]
-            return verdicts + [self._optional_verdict(cell) for cell in own]
+            verdicts += [self._optional_verdict(cell) for cell in own]
+            if last is not None:  # A notebook loads them all next, and must know what would hang.
+                self.loader.as_written()
+            return verdicts
 
     def _optional_verdict(self, cell: Cell) -> Verdict:
         task = self.track.task(cell.task)

@@ -1,6 +1,7 @@
 """The source of the optional tasks' module. It builds on the first, and so cannot break it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sandlab.checker.track import Track
 from sandlab.program.assembly import Line, Source, assemble
@@ -16,5 +17,4 @@ def second_source(track: Track, cells: Sequence[Cell]) -> Source:
         if line in [f"class {name}:" for name in track.reopened]:
             lines.append(("@reopen", origin))
         lines.append((line, origin))
-    source.lines = lines
-    return source
+    return replace(source, lines=lines)

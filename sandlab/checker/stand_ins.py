@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -26,13 +27,14 @@ def model_source(track: Track, version: int | None) -> Source:
 def model_assembly(track: Track, cells: list[Cell]) -> Source:
     """Its helper methods get names of their own, since a learner's may be called the same."""
     source = assemble(cells, track.names)
-    classes = [node for node in ast.parse(source.text).body if isinstance(node, ast.ClassDef)]
+    lines = source.lines
+    classes = [node for cell in cells for node in cell.tree.body if isinstance(node, ast.ClassDef)]
     for owner, member in ((cls.name, node) for cls in classes for node in cls.body):
         name = member.name if isinstance(member, Function) else "__"
         if not name.startswith("__") and not {owner, f"{owner}.{name}"} & track.introduced.keys():
             used = re.compile(rf"(?:(?<=def )|(?<=self\.)){name}\b")
-            source.lines = [(used.sub(f"model_{name}", line), at) for line, at in source.lines]
-    return source
+            lines = [(used.sub(f"model_{name}", line), at) for line, at in lines]
+    return replace(source, lines=lines)
 
 
 def our_program(track: Track, source: Source) -> Program:

@@ -45,6 +45,7 @@ class Session:
         self._runner = runner
         self._known: Known = {}
         self._loaded: tuple[int, list[Cell]] | None = None
+        self._tried_loading: list[Cell] | None = None  # what the last check loaded
         self._looked_at = 0.0
         self._own: dict[str, Any] | None = None  # the second module's names
 
@@ -59,7 +60,7 @@ class Session:
     def follow(self, track: Track) -> None:
         """If the track's files have changed, nothing that was checked or loaded still holds."""
         if track is not self.track:
-            self.track, self._known, self._loaded = track, {}, None
+            self.track, self._known, self._loaded, self._tried_loading = track, {}, None, None
 
     def hide_the_model(self) -> None:
         """If answers are off. `??`, tracebacks and replays all get their source from linecache."""
@@ -88,7 +89,13 @@ class Session:
         return required & self.workspace.ever_saved(self.track) - {c.task for c in self.cells()}
 
     def check(self, last: int | None = None) -> list[Verdict]:
-        return self._runner.check(self.track, self.cells(), last, self._known)
+        return self._check(self.cells(), last)
+
+    def _check(self, cells: list[Cell], last: int | None) -> list[Verdict]:
+        self._tried_loading = None
+        verdicts = self._runner.check(self.track, cells, last, self._known)
+        self._tried_loading = None if last is None else cells
+        return verdicts
 
     def check_what_runs(self) -> list[Verdict]:
         """The optional cells are loaded only in the notebooks that have reached them."""
@@ -98,7 +105,7 @@ class Session:
         """On the saved answer or, if it is given, on another in its place."""
         cells = [c for c in self.cells() if not instead or (c.task, c.name) != (task.number, name)]
         cells = sorted([*cells, *filter(None, [instead])], key=lambda cell: cell.position)
-        verdicts = self._runner.check(self.track, cells, task.number, self._known)
+        verdicts = self._check(cells, task.number)
         wanted = task.number, task.title_of(name)
         found = (verdict for verdict in verdicts if (verdict.task, verdict.title) == wanted)
         return next(found, Verdict(*wanted, Status.NOT_STARTED))
@@ -117,7 +124,8 @@ class Session:
         self.last_changed = [cell for cell in cells if before and cell not in before[1]]
         self._own = None
         # The checking process goes first, and finds the statements that would hang the kernel.
-        self.check(ONLY_LOAD)
+        if self._tried_loading != cells:
+            self._check(cells, ONLY_LOAD)
         program = self._first_module(cells)
         self.trouble = None
         if self.track.prelude and self.reached > self.track.required[-1].number:

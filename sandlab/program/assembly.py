@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sandlab.program import statements
@@ -23,7 +24,7 @@ class Clash(NamedTuple):
     line: int
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, frozen=True)
 class Source:
     """A module's text, and where each of its lines came from."""
 
@@ -68,21 +69,27 @@ def whole_files(cells: Sequence[Cell]) -> Source:
     return Source(lines, cells)
 
 
-@room_to_recurse()
 def assemble(cells: Sequence[Cell], names: Collection[str]) -> Source:
     """Cells that do not parse are left out. `names` are the assignment's top-level names."""
-    cells = sorted((c for c in cells if not c.syntax_fault()), key=lambda c: c.position)
+    return _assemble(tuple(sorted(cells, key=lambda cell: cell.position)), frozenset(names))
+
+
+@lru_cache(maxsize=32)
+@room_to_recurse()
+def _assemble(given: tuple[Cell, ...], names: frozenset[str]) -> Source:
+    cells = [cell for cell in given if not cell.syntax_fault()]
     kept = set(statements.definitions([node for c in cells for node in c.tree.body], names))
-    source = Source([("from __future__ import annotations", None)], cells)
-    source.scratch_code = {c: [node for node in c.tree.body if node not in kept] for c in cells}
+    scratch_code = {c: [node for node in c.tree.body if node not in kept] for c in cells}
     pieces = [_Piece(c, node) for c in cells for node in c.tree.body if node in kept]
     in_use = set(names).union(*map(statements.reads, kept))
+    lines: list[Line] = [("from __future__ import annotations", None)]
+    clashes: list[Clash] = []
     previous = None
-    for piece in _in_loading_order(_merged(pieces, in_use, source.clashes)):
-        source.lines += [("", None)] * _gap(previous, piece.node, between_definitions=2)
-        source.lines += _class_lines(piece) if _is_class(piece) else _lines(piece)
+    for piece in _in_loading_order(_merged(pieces, in_use, clashes)):
+        lines += [("", None)] * _gap(previous, piece.node, between_definitions=2)
+        lines += _class_lines(piece) if _is_class(piece) else _lines(piece.cell, piece.node)
         previous = piece.node
-    return source
+    return Source(lines, cells, clashes, scratch_code)
 
 
 def _is_class(piece: _Piece) -> bool:
@@ -181,14 +188,14 @@ def _class_lines(piece: _Piece) -> list[Line]:
     for member in piece.members:
         if previous:
             lines += [("", None)] * _gap(previous, member.node, between_definitions=1)
-        lines += _lines(member, INDENT)
+        lines += _lines(member.cell, member.node, INDENT)
         previous = member.node
     return lines
 
 
-def _lines(piece: _Piece, indent: str = "") -> list[Line]:
+@lru_cache(maxsize=1024)
+def _lines(cell: Cell, node: ast.stmt, indent: str = "") -> list[Line]:
     """The statement as it was typed, with the comments above it, at a new indentation."""
-    cell, node = piece.cell, piece.node
     first = first_line(node)
     last = node.end_lineno or first
     margin = cell.lines[node.lineno - 1].encode()[: node.col_offset].decode()

@@ -56,7 +56,7 @@ class Cell:
 
     @cached_property
     def tree(self) -> ast.Module:
-        """Raises SyntaxError."""
+        """Raises SyntaxError. Equal cells share it, so it must not be changed."""
         return _parse("\n".join(self.lines), self.filename)
 
     def syntax_fault(self) -> Fault | None:
@@ -88,6 +88,7 @@ def _translated(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=64)
 def _parse(text: str, filename: str) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"), room_to_recurse():

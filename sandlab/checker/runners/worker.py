@@ -14,21 +14,17 @@ import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
 from sandlab.checker import limits
 from sandlab.checker.blame import Examiner
-from sandlab.checker.later_work import later_parts, sample_of
-from sandlab.checker.stand_ins import model_program
+from sandlab.checker.runners.warm_up import prepare
 from sandlab.checker.steps import Result, Steps
 from sandlab.checker.track import Track, read_track
-from sandlab.program.cells import WHOLE_FILE, Cell
+from sandlab.program.cells import Cell
 
 Send = Callable[..., None]
-
-MANY = 3  # checks of a whole track, after which it pays to work the model's odds out once
 
 
 def main() -> None:
@@ -41,14 +37,13 @@ def main() -> None:
     warnings.simplefilter("ignore")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for whoever started us.
     gc.set_threshold(50_000)  # Checks make many small objects, and few cycles.
-    whole_checks = 0
     for line in requests:
         request = json.loads(line)
         if sys.platform == "win32":
             return _check(request, send)
-        whole_checks += request["last"] is None and not request["known"]
         with suppress(Exception):  # The check will meet it again, and tell it.
-            _prepare(request, whole_checks >= MANY)
+            prepare(_track(request), _cells(request), request["last"])
+        gc.freeze()
         _check_in_a_fork(request, send, requests)
 
 
@@ -59,28 +54,12 @@ def _private(number: int, mode: str) -> IO[str]:
     return stream
 
 
-def _prepare(request: dict[str, Any], is_one_of_many: bool) -> None:
-    """Do here what the check needs of the model, so that later ones find it done."""
-    track = read_track(Path(request["track"]))
-    written = {task for task, *_ in request["cells"]}
-    for task in track.required_up_to(request["last"]):
-        if written & {task.number, WHOLE_FILE}:
-            _prepare_task(track, task.number)
-    if is_one_of_many:
-        _check_the_model(track)
-    gc.freeze()
+def _track(request: dict[str, Any]) -> Track:
+    return read_track(Path(request["track"]))
 
 
-@cache
-def _prepare_task(track: Track, number: int) -> None:
-    model_program(track, number)
-    for part in later_parts(track, track.task(number)):
-        sample_of(track, part)
-
-
-@cache
-def _check_the_model(track: Track) -> None:
-    Examiner(track, track.model_cells(), Steps({})).verdicts(None)
+def _cells(request: dict[str, Any]) -> list[Cell]:
+    return [Cell(*values) for values in request["cells"]]
 
 
 def _check_in_a_fork(request: dict[str, Any], send: Send, requests: IO[str]) -> None:
@@ -108,9 +87,8 @@ def _check(request: dict[str, Any], send: Send) -> None:
     send("started", os.getpid())
     try:
         os.chdir(request["scratch"])
-        cells = [Cell(*values) for values in request["cells"]]
         known = {name: Result.from_json(values) for name, values in request["known"].items()}
-        examiner = Examiner(read_track(Path(request["track"])), cells, Steps(known, send))
+        examiner = Examiner(_track(request), _cells(request), Steps(known, send))
         send("verdicts", examiner.verdicts(request["last"]))
     except Exception:
         send("broke", traceback.format_exc(limit=-3))

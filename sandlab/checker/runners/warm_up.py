@@ -1,0 +1,49 @@
+"""Work that a worker does before it forks, so that this check and later ones find it cached.
+
+None of it runs a learner's code.
+"""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache
+
+from sandlab.checker.blame import exam_conditions
+from sandlab.checker.cases import Case
+from sandlab.checker.later_work import later_parts, sample_of
+from sandlab.checker.stand_ins import model_program
+from sandlab.checker.track import Track
+from sandlab.checker.trial import ONE_POINT, Setting, Trial
+from sandlab.program.assembly import assemble
+from sandlab.program.cells import WHOLE_FILE, Cell
+
+
+def prepare(track: Track, cells: Sequence[Cell], last: int | None) -> None:
+    written = {cell.task for cell in cells}
+    for task in track.required_up_to(last):
+        if written & {task.number, WHOLE_FILE}:
+            _prepare_task(track, task.number)
+    if last is not None:  # A notebook sends the same cells again and again.
+        assemble(track.required_cells(cells), track.names)
+
+
+class ModelTrial(Trial):
+    """Goes through a part's check only to work out the model's odds."""
+
+    def compare(self, cases: Iterable[Case], slack: Fraction = ONE_POINT, new: str = "") -> None:
+        for case in cases:
+            self.comparison(case, slack)
+
+
+@cache
+def _prepare_task(track: Track, number: int) -> None:
+    task = track.task(number)
+    for part in task.parts:
+        yours, model = (model_program(track, number) for _ in range(2))
+        with (
+            exam_conditions(track),
+            suppress(Exception),
+        ):  # A check that is broken says so when it is run.
+            ModelTrial(Setting(track, number, part), yours, model, lambda: None).run()
+    for part in later_parts(track, task):
+        sample_of(track, part)
