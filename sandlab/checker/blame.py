@@ -1,5 +1,6 @@
 """Checking a track task by task, and deciding which task each fault belongs to."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,7 +21,7 @@ from sandlab.program.loading import Problem, Program
 from sandlab.program.salvage import salvaged
 from sandlab.support.faults import Fault, Status
 from sandlab.support.objects import patched
-from sandlab.support.time_limit import pretend_to_sleep
+from sandlab.support.time_limit import pretend_to_sleep, processor_time_limit
 
 LEFT_OUT = "This was left out, because it went wrong at"
 
@@ -28,7 +29,8 @@ LEFT_OUT = "This was left out, because it went wrong at"
 @contextmanager
 def exam_conditions(track: Track) -> Iterator[None]:
     no_sleep = patched([(time, "sleep", pretend_to_sleep)])
-    with fixed_entropy(), no_sleep, model_guard.model_off_limits(track):
+    one_clock = processor_time_limit(math.inf)  # for the thousands of limits inside
+    with one_clock, fixed_entropy(), no_sleep, model_guard.model_off_limits(track):
         yield
 
 

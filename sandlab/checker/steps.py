@@ -12,6 +12,7 @@ from sandlab.program.cells import Cell
 from sandlab.support.faults import Fault
 
 HEARTBEAT_SECONDS = 0.5
+DIGITS = 16  # of the digest that ends a step's name
 
 
 class Result(NamedTuple):
@@ -37,7 +38,13 @@ def step_name(cells: Sequence[Cell], task: int, what: str) -> str:
 @lru_cache(maxsize=64)
 def _digest(cells: tuple[Cell, ...]) -> str:
     texts = [(cell.position, cell.text) for cell in cells]
-    return hashlib.sha256(ascii(texts).encode()).hexdigest()[:16]
+    return hashlib.sha256(ascii(texts).encode()).hexdigest()[:DIGITS]
+
+
+def about(cells: Sequence[Cell], known: Known) -> Known:
+    """Without the steps that were taken on other versions of these cells."""
+    ends = tuple(step_name(cells, task, "")[-DIGITS:] for task in {-1, *(c.task for c in cells)})
+    return {name: result for name, result in known.items() if name.endswith(ends)}
 
 
 def statement_step(cells: Sequence[Cell], origin: Origin) -> str:

@@ -165,15 +165,19 @@ class Track:
 
     def written_in(self, task: Task) -> list[str]:
         """The parts that a task writes or rewrites. It may be checked through others as well."""
-        written = parts_written(self.model_cells(task.number)[-1])
+        written = parts_written(self._model_cells[task.number])
         return [part for part in task.parts if part in written]
 
     def revised_by(self, task: Task) -> list[str]:
         return [part for part in self.written_in(task) if self.introduced[part] < task.number]
 
     def model_cells(self, last: int | None = None) -> list[Cell]:
-        tasks = self.required_up_to(last)
-        return [Cell(t.number, self.cell_text(t.number, t.answer), ours=True) for t in tasks]
+        return [self._model_cells[task.number] for task in self.required_up_to(last)]
+
+    @cached_property
+    def _model_cells(self) -> dict[int, Cell]:
+        texts = {task.number: self.cell_text(task.number, task.answer) for task in self.tasks}
+        return {number: Cell(number, text, ours=True) for number, text in texts.items()}
 
 
 def tasks_text(numbers: list[int]) -> str:

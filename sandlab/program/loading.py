@@ -61,7 +61,7 @@ class Program(ExitStack):
         return self.find(part) is not MISSING
 
     def __getitem__(self, part: str) -> Any:
-        value = self.find(part)
+        value = self.space[part] if part in self.space else self.find(part)
         if value is MISSING:
             raise NameError(f"name {part!r} is not defined")
         return value
@@ -72,7 +72,9 @@ class Program(ExitStack):
 
     def names(self) -> dict[str, Any]:
         """The assignment's top-level names that this program has."""
-        return {name: self[name] for name in self.top_names if self.has(name)}
+        space = self.space
+        found = ((n, space[n] if n in space else self.find(n)) for n in self.top_names)
+        return {name: value for name, value in found if value is not MISSING}
 
     def put(self, part: str, value: Any, undo: ExitStack | None = None) -> None:
         name, _, member = part.partition(".")

@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
@@ -49,6 +49,10 @@ class AskedForInput(Stopped):
 
 class AskedForDebugger(Stopped):
     pass
+
+
+# Asked at each ring of the clock: why to stop the code, if it is time.
+Ring = Callable[[], type[TookTooLong] | None]
 
 
 class Allowance(io.TextIOBase):
@@ -109,10 +113,26 @@ def processor_time_limit(seconds: float) -> AbstractContextManager[None]:
     return _timer(allowance)
 
 
-def _timer(allowance: Allowance) -> AbstractContextManager[None]:
+@contextmanager
+def _timer(allowance: Allowance) -> Iterator[None]:
+    """Only the innermost limit counts. Only the outermost starts a clock, which is slow to do."""
+    running: list[Allowance] = vars(_this_thread).setdefault("running", [])
+    depth = len(running)
+    running.append(allowance)
+    try:
+        if depth:
+            yield
+        else:
+            with _clock(lambda: running[-1].ring() if running else None):
+                yield
+    finally:
+        del running[depth:]
+
+
+def _clock(ring: Ring) -> AbstractContextManager[None]:
     has_alarm = hasattr(signal, "setitimer")
     on_main_thread = threading.current_thread() is threading.main_thread()
-    return _alarm(allowance) if has_alarm and on_main_thread else _watchdog(allowance)
+    return _alarm(ring) if has_alarm and on_main_thread else _watchdog(ring)
 
 
 def _no_input(prompt: object = "") -> str:
@@ -133,13 +153,13 @@ def pretend_to_sleep(seconds: float) -> None:
 
 
 @contextmanager
-def _alarm(allowance: Allowance) -> Iterator[None]:
-    def ring(number: int, frame: Any) -> None:
-        tidying_up = frame.f_code.co_name in ("_alarm", "guarded", "__exit__")
-        if (reason := allowance.ring()) and not tidying_up:
+def _alarm(ring: Ring) -> Iterator[None]:
+    def on_alarm(number: int, frame: Any) -> None:
+        tidying_up = frame.f_code.co_name in ("_alarm", "_timer", "guarded", "__exit__")
+        if (reason := ring()) and not tidying_up:
             raise reason
 
-    handler = signal.signal(signal.SIGALRM, ring)
+    handler = signal.signal(signal.SIGALRM, on_alarm)
     outer = signal.setitimer(signal.ITIMER_REAL, RING_AGAIN, RING_AGAIN)
     try:
         yield
@@ -149,14 +169,14 @@ def _alarm(allowance: Allowance) -> Iterator[None]:
 
 
 @contextmanager
-def _watchdog(allowance: Allowance) -> Iterator[None]:
+def _watchdog(ring: Ring) -> Iterator[None]:
     """For Windows and for threads, which get no alarm signal."""
     watched = ctypes.c_ulong(threading.get_ident())
     done = threading.Event()
 
     def keep_watch() -> None:
         while not done.wait(RING_AGAIN):
-            if reason := allowance.ring():
+            if reason := ring():
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(watched, ctypes.py_object(reason))
 
     threading.Thread(target=keep_watch, daemon=True).start()

@@ -9,7 +9,7 @@ from typing import Any
 from sandlab.checker.explain import our_fault
 from sandlab.checker.runners import Cells, Runner
 from sandlab.checker.runners.supervisor import Supervisor
-from sandlab.checker.steps import Known, Result
+from sandlab.checker.steps import Known, Result, about
 from sandlab.checker.track import Track
 from sandlab.checker.verdicts import Verdict
 
@@ -25,7 +25,7 @@ class ProcessRunner(Runner):
 
     def run(self, track: Track, cells: Cells, last: int | None, known: Known) -> list[Verdict]:
         sent = [[cell.task, cell.text, cell.name, cell.order] for cell in cells]
-        request = {"track": str(track.folder), "cells": sent, "last": last, "known": known}
+        request: dict[str, Any] = {"track": str(track.folder), "cells": sent, "last": last}
         try:
             supervisor = self._idle.get_nowait()
         except queue.Empty:
@@ -35,9 +35,8 @@ class ProcessRunner(Runner):
                 with tempfile.TemporaryDirectory(
                     prefix="sandlab-", ignore_cleanup_errors=True
                 ) as d:
-                    if (
-                        verdicts := self._attempt(supervisor, request | {"scratch": d})
-                    ) is not None:
+                    request |= {"scratch": d, "known": about(cells, known)}
+                    if (verdicts := self._attempt(supervisor, request, known)) is not None:
                         return verdicts
             raise ChildProcessError("The checking process kept stopping.")
         except ChildProcessError as trouble:
@@ -48,9 +47,11 @@ class ProcessRunner(Runner):
         finally:
             self._idle.put(supervisor)
 
-    def _attempt(self, supervisor: Supervisor, request: dict[str, Any]) -> list[Verdict] | None:
+    def _attempt(
+        self, supervisor: Supervisor, request: dict[str, Any], known: Known
+    ) -> list[Verdict] | None:
         """None: a step did not end well. It is now known, so another attempt will get further."""
-        known, step = request["known"], None
+        step = None
         with closing(supervisor.messages(request)) as messages:
             for kind, *values in messages:
                 if self.stop.is_set():
