@@ -112,7 +112,7 @@ class Snippet(Case):
         return bool(self._accepts and self._accepts(expected, yours))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _compiled(code: str) -> tuple[CodeType, CodeType]:
     *statements, last = ast.parse(code).body
     assert isinstance(last, ast.Expr)

@@ -133,8 +133,10 @@ class Inspection:
         if not callable(function):
             return ours
 
+        used = self._used  # The search for dice looks into all that a function holds.
+
         def stand_in(*arguments: Any, **options: Any) -> Any:
-            self._used.add(part)
+            used.add(part)
             return function(*arguments, **options)
 
         return stand_in if function is ours else type(ours)(stand_in)

@@ -17,6 +17,7 @@ H = TypeVar("H", bound=Hashable)
 MOST_BRANCHES = 100_000
 MOST_QUESTIONS = 300  # in one run; a loop that retries until it is lucky has no last one
 CONFIRMING_RUNS = 300
+CERTAIN = Fraction(1)
 INCONSISTENT = "the same rolls lead to different results"
 
 
@@ -53,6 +54,8 @@ class _Path:
     def chance(self) -> Fraction:
         if self.stop or self.asked != len(self.steps):
             raise self.stop or UnseenDice(INCONSISTENT)
+        if not self.steps:
+            return CERTAIN
         top = bottom = 1
         for part, whole, answer in self.steps:
             top *= part if answer else whole - part

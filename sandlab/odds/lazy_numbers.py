@@ -128,6 +128,8 @@ class LazyInt(Lazy):
         first, last = test(formula(low), other), test(formula(high), other)
         if first == last:
             return first
+        if formula is int and type(other) is int:  # The answer changes at `other`, or just after.
+            low, high = max(low, other - 1), min(high, other + 1)
         while high - low > 1:
             middle = (low + high) // 2
             if test(formula(middle), other) == first:

@@ -16,6 +16,7 @@ from sandlab.support.objects import attributes, globals_of, is_learners, is_libr
 
 DEEPEST = 3  # lists, dicts and objects inside each other
 LONGEST = 64
+NO_DICE = ("sandlab.odds", "sandlab.checker")  # Searching their names would only take time.
 _MISSING = object()
 _REAL_DICE = {id(getattr(random, name)) for name in random.__all__ if name.islower()}
 
@@ -63,8 +64,8 @@ def _names(code: CodeType) -> set[str]:
 
 
 def _is_library_class(cls: type) -> bool:
-    file = getattr(sys.modules.get(cls.__module__), "__file__", None) or ""
-    return cls.__module__ == "builtins" or is_library(file)
+    name = cls.__module__
+    return name == "builtins" or is_library(getattr(sys.modules.get(name), "__file__", None) or "")
 
 
 class _DiceSearch:
@@ -112,7 +113,8 @@ class _DiceSearch:
             self._hold(thing, attributes(thing).items(), depth + 1)
 
     def _namespace(self, space: dict[str, Any]) -> None:
-        if id(space) not in self._seen and space.get("__package__") != __package__:
+        is_ours = str(space.get("__package__")).startswith(NO_DICE)
+        if id(space) not in self._seen and not is_ours:
             self._seen[id(space)] = space
             self._hold(space, (item for item in space.items() if item[0][:2] != "__"), 0)
 
