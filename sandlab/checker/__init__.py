@@ -9,7 +9,7 @@ from sandlab.checker.values import as_int, by_value, own_attributes
 from sandlab.odds.lazy_numbers import settled
 from sandlab.program.cells import Cell, parts_written
 from sandlab.program.loading import Program
-from sandlab.support.errors import Complaint, clipped
+from sandlab.support.errors import Complaint, clipped, near_miss
 from sandlab.support.objects import enum_name
 from sandlab.support.pictures import UNKNOWN_COLOR, Tile, Tiles, is_color
 
@@ -33,6 +33,7 @@ __all__ = [
     "enum_members",
     "enum_name",
     "is_color",
+    "near_miss",
     "own_attributes",
     "parts_written",
     "plain",

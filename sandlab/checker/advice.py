@@ -35,9 +35,10 @@ def advised(
 def _enough(cell: Cell, trial: Trial, mend: Edit) -> str:
     part = trial.setting.part
     goal = f"`{part.rpartition('.')[2]}`" if part in trial.setting.track.introduced else "this task"
-    change = "One more line next to" if mend.adds_a_line else "One small change at"
+    change = f"One more line {mend.adds_a_line}" if mend.adds_a_line else "One small change at"
     code = errors.clipped(cell.lines[mend.line - 1].strip()).replace("`", "'")
-    return f"{change} line {mend.line} is enough for {goal} to pass. That line is: `{code}`"
+    enough = f"{change} line {mend.line} is enough for {goal} to pass."
+    return f"{enough} As it stands, that line is: `{code}`"
 
 
 def _blank_left(search: MendSearch, mend: Edit | None) -> Edit | None:

@@ -45,7 +45,7 @@ class Edit(NamedTuple):
     changes: Sequence[Change]
     says: str = ""  # for a slip, what it is
     is_certain: bool = False  # a slip that is wrong whatever was meant
-    adds_a_line: bool = False
+    adds_a_line: str = ""  # where, in words that the line's number follows
 
     @contextmanager
     def applied(self) -> Iterator[None]:
@@ -77,7 +77,9 @@ class Slot(NamedTuple):
         return self.parent, self.field, [*old[:at], *new, *old[at + 1 :]]
 
     def edit(self, *new: ast.AST, says: str = "", is_certain: bool = False) -> Edit:
-        return Edit(self.node.lineno, [self.put(*new)], says, is_certain, len(new) > 1)
+        follows_a_block = new and new[0] is self.node and hasattr(self.node, "body")
+        where = "after the block that starts at" if follows_a_block else "next to"
+        return Edit(self.node.lineno, [self.put(*new)], says, is_certain, where * (len(new) > 1))
 
 
 def put_all(pairs: Iterable[tuple[Slot, ast.AST]]) -> list[Change]:
@@ -200,7 +202,7 @@ def expression_edits(slot: Slot) -> Iterator[Edit]:
         for name, sign in product(dict.fromkeys(s.node.id for s in slots(node, ast.Name)), "+-"):
             if name in ast.unparse(node.test):
                 counting = last.edit(last.node, *ast.parse(f"{name} {sign}= 1").body)
-                yield counting._replace(line=node.lineno, adds_a_line=False)
+                yield counting._replace(line=node.lineno, adds_a_line="")
     if isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Pass):
         yield from map(slot.edit, [ast.Return(), ast.Break(), ast.Continue()])
     if not isinstance(node, ast.expr) or not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):

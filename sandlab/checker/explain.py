@@ -131,7 +131,8 @@ def our_fault(detail: str) -> Fault:
     return Fault(Status.BLOCKED, tried=found, code=detail)
 
 
-def clash_fault(name: str, earlier: Cell, later: Cell, line: int) -> Fault:
+def clash_fault(name: str, earlier: Cell, later: Cell, line: int, checked: Cell) -> Fault:
+    other = later if checked == earlier else earlier
     return Fault(
         Status.FAILED,
         found=(
@@ -140,6 +141,6 @@ def clash_fault(name: str, earlier: Cell, later: Cell, line: int) -> Fault:
         ),
         place=f"{later.label}, line {line}",
         line=later.lines[line - 1].strip(),
-        advice=f"Use the `{name}` from {earlier.label}, or give this one a name of its own. "
-        f"If you have renamed or deleted that cell, `%forget {earlier.label[5:]}` sets it aside.",
+        advice=f"Use the `{name}` from {other.label}, or give this one a name of its own. If you "
+        f"have renamed or deleted that cell, `%forget {other.number_and_name}` sets it aside.",
     )

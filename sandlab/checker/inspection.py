@@ -73,7 +73,7 @@ class Inspection:
         if part == LOADING:
             for clash in self._loader.source(self._setting.task).clashes:
                 if clash.later == self._cell:
-                    return Finding(explain.clash_fault(*clash))
+                    return Finding(explain.clash_fault(*clash, self._cell))
             return _of(next((p for p in program.problems if p.origin[0] == self._cell), None))
         if part != LATER_WORK and not program.has(part):
             return _cause(program, part) or Finding(missing_fault(self._track, self._cell, part))

@@ -66,7 +66,7 @@ def _smoke_tested(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Res
         try:
             program = loader.second_module(first)
             source = second_source(track, loader.cells)
-            faults = [clash_fault(*c) for c in source.clashes if cell in (c.earlier, c.later)]
+            faults = [clash_fault(*c, cell) for c in source.clashes if cell in (c.earlier, c.later)]
             faults += [problem.fault for problem in program.problems if problem.origin[0] == cell]
             notes = [
                 f"Your cell for {problem.origin[0].label} does not load. {problem.fault.found}"
@@ -76,24 +76,10 @@ def _smoke_tested(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Res
             if faults:
                 return Result(faults[0], notes)
             work = partial(loader.limited, partial(smoke_test, program, cell))
-            return Result(
-                None, [placing_loops(work, 10 * limits.CALL_STEPS), *notes, *_twins(loader, cell)]
-            )
+            return Result(None, [placing_loops(work, 10 * limits.CALL_STEPS), *notes])
         except Complaint as complaint:
             return Result(Fault(Status.FAILED, found=str(complaint)))
         except BaseException as error:
             fault = crash_fault(error)
             tried = "\n".join(getattr(error, "__notes__", []))
             return Result(fault._replace(tried=tried, stops_work=is_dangerous(error)))
-
-
-def _twins(loader: Loader, cell: Cell) -> list[str]:
-    """A cell that has been renamed leaves its old self behind."""
-    return [
-        f"Your {other.label} has the same code, and is loaded too. If you have renamed it, "
-        f"`%forget {loader.track.label(other.task)} {other.name}` sets the old one aside."
-        for other in loader.track.optional_cells(loader.cells)
-        if other.position < cell.position
-        and not other.syntax_fault()
-        and ast.dump(other.tree) == ast.dump(cell.tree)
-    ]

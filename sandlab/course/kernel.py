@@ -90,6 +90,7 @@ class CourseKernel:
             if session.left_behind:
                 display(views.message("\n".join(session.left_behind)))
                 session.left_behind.clear()
+        self._explain_a_restart(getattr(result, "error_in_exec", None))
         cell = Cell(WHOLE_FILE, getattr(getattr(result, "info", None), "raw_cell", None) or "")
         is_python = any(name in cell.text for name in self.track.names) and not cell.syntax_fault()
         task = (
@@ -101,6 +102,18 @@ class CourseKernel:
                 f"make `%%task {self.track.label(task.number)}` its first line."
             )
             display(views.message(text))
+
+    def _explain_a_restart(self, error: BaseException | None) -> None:
+        if not isinstance(error, NameError) or any(s.reached for s in self._sessions.values()):
+            return
+        with suppress(ValueError, OSError), using(self.course):
+            tracks = Workspace.find(self.folder).settings().tracks
+            if any(error.name in {*track.names, *track.tools} for track in tracks):
+                text = (
+                    f"`{error.name}` has not been loaded since this notebook's kernel started. "
+                    "Run the notebook's first code cell, and then this one again."
+                )
+                display(views.message(text))
 
     def run(self, cell: Cell, statements: list[ast.stmt], if_stopped: str) -> None:
         """Like an ordinary cell, but with a time limit, and an error shows only their own lines."""

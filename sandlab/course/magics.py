@@ -12,7 +12,7 @@ from IPython.display import display
 from sandlab.checker.runners import Runner
 from sandlab.checker.track import tasks_text
 from sandlab.checker.verdicts import Verdict
-from sandlab.course import editions, handing_in, listings, remarks, views
+from sandlab.course import editions, handing_in, listings, remarks, verdict_notes, views
 from sandlab.course.installed_tracks import load_track, using
 from sandlab.course.kernel import CourseKernel
 from sandlab.course.session import Session
@@ -62,7 +62,9 @@ class CourseMagics(Magics):
         cells = session.cells()
         saved = sorted({cell.task for cell in cells})
         lines = [f"Loaded your {tasks_text(saved)}." if saved else "No answers are saved yet."]
-        if named := [cell.label[5:] for cell in cells if cell.name and cell.task <= task.number]:
+        if named := [
+            cell.number_and_name for cell in cells if cell.name and cell.task <= task.number
+        ]:
             lines.append(
                 f"These cells are loaded, whether or not you still see them: {', '.join(named)}. "
                 f"To set one aside, run `%forget {named[0]}`, or the like."
@@ -115,8 +117,8 @@ class CourseMagics(Magics):
     ) -> None:
         track, task, name = asked
         cell = session.workspace.save(track, cell)
-        verdict, cells = session.verdict(task, name), session.cells()
-        notes = [*verdict.notes, remarks.replaced(track, cell, cells)]
+        verdict = session.verdict(task, name)
+        notes = [*verdict.notes, *verdict_notes.notes(session, verdict, cell, before)]
         if fault := verdict.fault:
             theirs = {
                 n: v for n, v in self.shell.user_ns.items() if session.names.get(n, self) is not v
@@ -124,17 +126,7 @@ class CourseMagics(Magics):
             folders = [self.kernel.folder, session.workspace.root]
             if where := remarks.out_of_reach(fault, cell, theirs, track.tools, folders):
                 verdict = verdict._replace(fault=fault._replace(advice=where, mend=""))
-            if before and before != cell and not session.verdict(task, name, before).fault:
-                command = f"%earlier {track.label(task.number)} {name}".strip()
-                notes.append(
-                    f"This has replaced an answer that passed. `{command}` shows that one."
-                )
-            if others := [c.label[5:] for c in cells if name and c.task == cell.task and c != cell]:
-                notes.append(
-                    f"These cells are loaded too: {', '.join(others)}. If you have renamed or "
-                    f"deleted one, set it aside, as in `%forget {others[0]}`."
-                )
-        verdict = verdict._replace(notes=list(filter(None, notes)))
+        verdict = verdict._replace(notes=notes)
         display(views.verdict(track, verdict, session.offers_answers))
         self.kernel.load(track, task.number)
         if not (fault and fault.stops_work):
@@ -153,7 +145,9 @@ class CourseMagics(Magics):
         runs_as_given = not any(map(is_blank, ast.walk(starter)))
         if not (saved or runs_as_given or task.number in session.set_aside()):
             label = f"{task.number} {name}".strip()
-            others = [f"`%%after {c.label[5:]}`" for c in session.cells() if c.task == task.number]
+            others = [
+                f"`%%after {c.number_and_name}`" for c in session.cells() if c.task == task.number
+            ]
             renamed = (
                 f" If you have renamed it, change this cell's first line to {' or '.join(others)}."
             )
@@ -195,7 +189,9 @@ class CourseMagics(Magics):
         track, task, name = read_request(line, self.kernel.track)
         session, label = self.kernel.session(track), f"{track.label(task.number)} {name}".strip()
         if not (saved := session.saved(task.number, name)):
-            names = [f"`%forget {c.label[5:]}`" for c in session.cells() if c.task == task.number]
+            names = [
+                f"`%forget {c.number_and_name}`" for c in session.cells() if c.task == task.number
+            ]
             there = f" There is {', and '.join(names)}." * bool(names)
             raise Complaint(f"Task {label} has no saved answer to set aside.{there}")
         session.workspace.set_aside(track, saved)

@@ -101,9 +101,12 @@ class Session:
         """The optional cells are loaded only in the notebooks that have reached them."""
         return self.check(max(self.reached, self.track.required[-1].number))
 
-    def verdict(self, task: Task, name: str, instead: Cell | None = None) -> Verdict:
+    def verdict(
+        self, task: Task, name: str, instead: Cell | None = None, without: Cell | None = None
+    ) -> Verdict:
         """On the saved answer or, if it is given, on another in its place."""
         cells = [c for c in self.cells() if not instead or (c.task, c.name) != (task.number, name)]
+        cells = [cell for cell in cells if cell != without]
         cells = sorted([*cells, *filter(None, [instead])], key=lambda cell: cell.position)
         verdicts = self._check(cells, task.number)
         wanted = task.number, task.title_of(name)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
 from sandlab.sand import adapter
+from sandlab.support.errors import Complaint
 from sandlab.support.objects import enum_name
 from sandlab.support.pictures import Color
 
@@ -132,14 +133,21 @@ class Character:
 
     def draw(self) -> dict[tuple[int, int], Color]:
         """The color of each cell that the character covers."""
-        return {
-            (self.x + across, self.y + up): (255, 255, 255)
-            if self.is_hurting
-            else self.COLORS[letter]
+        colors = {
+            (self.x + across, self.y + up): self._color_of(letter)
             for up, row in enumerate(reversed(self.PICTURE))
             for across, letter in enumerate(row)
             if letter not in ". "
         }
+        return dict.fromkeys(colors, (255, 255, 255)) if self.is_hurting else colors
+
+    def _color_of(self, letter: str) -> Color:
+        if letter not in self.COLORS:
+            raise Complaint(
+                f"The character's `PICTURE` has the letter {letter!r}, but `COLORS` has no color "
+                f'for it. Add one there, as in `"{letter}": (255, 255, 0)`.'
+            )
+        return self.COLORS[letter]
 
 
 def _names(flavors: Any) -> set[str]:

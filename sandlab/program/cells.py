@@ -37,7 +37,12 @@ class Cell:
 
     @property
     def label(self) -> str:
-        return self.name if self.task == WHOLE_FILE else f"task {self.task} {self.name}".strip()
+        return self.name if self.task == WHOLE_FILE else f"task {self.number_and_name}"
+
+    @property
+    def number_and_name(self) -> str:
+        """As a command such as `%forget` takes them."""
+        return f"{self.task} {self.name}".strip()
 
     @property
     def filename(self) -> str:

@@ -65,7 +65,10 @@ class Scene(NamedTuple):
     def put_into(self, simulator: Any) -> None:
         """The simulator takes this size and these cells. If it cannot, nothing changes."""
         if missing := self.missing_from(simulator):
-            raise ValueError(f"This scene has {', '.join(missing)}, which this simulator lacks.")
+            raise ValueError(
+                f"This scene has {', '.join(missing)}, which this simulator lacks. It opens once "
+                "task 20 makes a flavor of that name, in a world that has your task 20."
+            )
         known = adapter.flavors_by_name(simulator)
         flavors = {letter: known.get(name) for letter, name in self.names.items()}
         make = type(simulator.particles[0][0])

@@ -132,6 +132,9 @@ def suggestion(error: BaseException) -> str | None:
     if isinstance(error, AttributeError) and str(error).isidentifier():
         # Python 3.11 says nothing but the name when an enum lacks a member.
         return near_miss(str(error), _enum_members(frame))
+    if isinstance(error, UnboundLocalError):
+        names = re.findall(r"'(\w+)'", str(error))
+        return next((f"self.{n}" for n in names if hasattr(frame.f_locals.get("self"), n)), None)
     if isinstance(error, NameError) and error.name:
         if hasattr(frame.f_locals.get("self"), error.name):
             return f"self.{error.name}"

@@ -80,7 +80,7 @@ class Room:
 def test_the_line_is_one_on_which_an_edit_passes_and_the_edit_is_not_shown(task, body, line):
     fault = verdict(task, body).fault
     assert fault.number == line
-    assert fault.mend.endswith(f"That line is: `{body.splitlines()[line - 2].strip()}`")
+    assert fault.mend.endswith(f"that line is: `{body.splitlines()[line - 2].strip()}`")
     assert "only points a name" not in fault.text()
 
 

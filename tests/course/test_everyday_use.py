@@ -243,3 +243,36 @@ def test_the_learners_character_is_known_in_earlier_notebooks(kernel, saved):
     notebook = kernel()
     notebook.run("%begin 16")
     assert current.lookup("Character").JUMP == 77
+
+
+def test_a_copied_task_20_cell_says_which_flavor_it_has_replaced(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    notebook.run(flavor("mine", "ACID"))
+    assert "replaced" not in notebook.run(flavor("mine", "ACID", "# Changed."))
+    shown = notebook.run(flavor("mine", "ACID").replace("ACID", "MUD"))
+    assert 'no longer has its `@flavor("ACID")`. `%earlier 20 mine`' in shown
+
+
+def test_another_cell_is_named_only_if_this_one_passes_without_it(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    notebook.run(flavor("acid", "ACID"))
+    assert "%forget" not in notebook.run(flavor("mud", "MUD").replace("self.fall", "self.fal"))
+    same_letter = flavor("mud", "ACID").replace("ACID", "MUD").replace("def acid", "def mud")
+    assert "passes without your task 20 acid" in notebook.run(same_letter)
+
+
+def test_a_clash_offers_to_forget_the_other_cell_and_never_this_one(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    notebook.run(flavor("mine", "ACID"))
+    notebook.run(flavor("acid", "ACID").replace("self.fall", "self.flow"))
+    shown = notebook.run(flavor("mine", "ACID"))
+    assert "`%forget 20 acid`" in shown and "`%forget 20 mine`" not in shown
+
+
+def test_a_name_that_a_restart_has_lost_leads_to_the_first_cell(kernel):
+    notebook = kernel()
+    assert "first code cell" in notebook.run("Sandbox(ParticleSimulator(2, 2))")
+    assert "first code cell" not in notebook.run("misspelt")

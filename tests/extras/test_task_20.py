@@ -49,6 +49,8 @@ def test_a_flavor_survives_a_restart_and_stays_out_of_earlier_tasks(kernel, fold
         ("ParticleFlavor.WATER", "'water'", "has the flavor 'water'"),
         ('"o"', '"w"', "'w' is WATER's"),
         ("(self, neighbors)", "(neighbors)", "def oil(self, neighbors)"),
+        ("self.fall(neighbors)", "self.fuse -= 1", 'add `state={"fuse": 0}`'),
+        ("self.fall(neighbors)", "lifespan -= 1", "Did you mean `self.lifespan`"),
         ("self.fall(neighbors)", "while True: pass", "endless loop"),
     ],
 )
@@ -56,6 +58,18 @@ def test_a_broken_flavor_is_explained_and_the_notebook_goes_on(kernel, old, new,
     notebook = kernel()
     assert says in notebook.run(OIL.replace(old, new))
     assert "ParticleSimulator 2 x 2" in notebook.run("print(repr(ParticleSimulator(2, 2)))")
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ('PICTURE = ["cxc"]', "has the letter 'x', but `COLORS` has no color"),
+        ('COLORS = dict.fromkeys("hcl", "red")', "three numbers"),
+    ],
+)
+def test_a_character_that_cannot_be_drawn_does_not_pass(kernel, line, says):
+    shown = kernel().run(f"%%task 20 character\nclass Character:\n    {line}")
+    assert says in shown and "passed" not in shown
 
 
 def test_task_21_wants_a_recording(kernel):

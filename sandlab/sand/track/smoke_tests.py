@@ -2,7 +2,6 @@
 
 import ast
 import random
-from difflib import get_close_matches
 from enum import Enum
 from importlib.resources import files
 from itertools import chain
@@ -15,6 +14,7 @@ from sandlab.checker import (
     Program,
     clipped,
     is_color,
+    near_miss,
     own_attributes,
     parts_written,
 )
@@ -63,7 +63,7 @@ def _nearly_the_same_names(cell: Cell) -> str:
     used = [node for node in ast.walk(cell.tree) if isinstance(node, ast.Attribute)]
     read = {"flavor", "lifespan", *(node.attr for node in used if isinstance(node.ctx, ast.Load))}
     for node in (node for node in used if node.attr not in read):
-        for meant in get_close_matches(node.attr, sorted(read), n=1, cutoff=0.75):
+        if meant := near_miss(node.attr, sorted(read)):
             return (
                 f" Line {node.lineno} sets `{node.attr}`, which this cell never reads. "
                 f"Did you mean `{meant}`?"
@@ -157,11 +157,21 @@ def _take_turn(program: Program, flavor: Any, kinds: int = 0) -> bool:
             one.flavor = held["flavor"]
         board = " / ".join(adapter.board_text(world).split())
         error.add_note(f"We gave the {flavor.name} at ({x}, {y}) a turn on the board `{board}`.")
+        if isinstance(error, AttributeError) and isinstance(error.obj, program["Particle"]):
+            _explain_state(error)
         raise
     changed = _contents(world) != before
     if changed or not kinds:
         _require_sound(world, f"a turn of {flavor.name}")
     return changed
+
+
+def _explain_state(error: AttributeError) -> None:
+    if error.name and not near_miss(error.name, dir(error.obj)):
+        error.add_note(
+            f"If each particle is to keep its own `{error.name}`, give it a value to start with: "
+            f'add `state={{"{error.name}": 0}}` to the `@flavor(...)` line.'
+        )
 
 
 def _require_examples(program: Program, error: Exception) -> None:
@@ -192,15 +202,19 @@ def _require_sound(world: Any, after: str) -> None:
 
 
 def _steer(program: Program) -> None:
-    world, character = _crowded(program, 20), program.space["Character"]()
-    if sentence := character.unknown_flavors(world):
-        raise Complaint(clipped(sentence))
-    character.enter(world)
-    for _ in range(TURNS):
-        character.press(random.choice(KEYS))
-        character.tick(world)
-        if not all(map(is_color, character.draw().values())):
-            raise Complaint("Each of your character's colors must be three numbers from 0 to 255.")
+    # A crowd hurts all the time, and a character who is hurt looks different.
+    for world in (program["ParticleSimulator"](20, 20), _crowded(program, 20)):
+        character = program.space["Character"]()
+        if sentence := character.unknown_flavors(world):
+            raise Complaint(clipped(sentence))
+        character.enter(world)
+        for _ in range(TURNS // 2):
+            character.press(random.choice(KEYS))
+            character.tick(world)
+            if not all(map(is_color, character.draw().values())):
+                raise Complaint(
+                    "Each of your character's colors must be three numbers from 0 to 255."
+                )
 
 
 def _harmless(program: Program) -> str:

@@ -1,0 +1,68 @@
+"""Notes under a verdict, on what saving this cell has done to the learner's other work."""
+
+import ast
+from collections.abc import Iterator
+
+from sandlab.checker.verdicts import Verdict
+from sandlab.course import remarks
+from sandlab.course.session import Session
+from sandlab.program.cells import Cell, parts_written
+
+MOST_LEFT_OUT = 4  # cells to try doing without, latest first
+MOST_NAMED = 4
+
+
+def notes(session: Session, verdict: Verdict, cell: Cell, before: Cell | None) -> list[str]:
+    found = [remarks.replaced(session.track, cell, session.cells())]
+    if before and before != cell:
+        found.append(_on_the_last_version(session, verdict, cell, before))
+    return list(filter(None, [*found, *_on_its_neighbors(session, verdict, cell)]))
+
+
+def _on_the_last_version(session: Session, verdict: Verdict, cell: Cell, before: Cell) -> str:
+    label = session.track.label(cell.task)
+    back = f"`{f'%earlier {label} {cell.name}'.strip()}` shows that one."
+    task = session.track.task(cell.task)
+    if task.optional and (gone := _gone(before, cell)):
+        return (
+            f"This has replaced your last {cell.label}, so your program no longer has its "
+            f"{', '.join(f'`{one}`' for one in gone[:MOST_NAMED])}. {back} To keep both, give "
+            f"each its own first line, such as `%%task {label} second`, and run both."
+        )
+    if verdict.fault and not session.verdict(task, cell.name, instead=before).fault:
+        return f"This has replaced an answer that passed. {back}"
+    return ""
+
+
+def _gone(before: Cell, now: Cell) -> list[str]:
+    """What an optional cell no longer adds. No check would miss it."""
+    return [] if before.syntax_fault() else sorted(_additions(before) - _additions(now))
+
+
+def _additions(cell: Cell) -> set[str]:
+    """Its methods, and the first words of each decorator, such as `@flavor("OIL")`."""
+    marks = (mark for node in cell.tree.body for mark in getattr(node, "decorator_list", []))
+    calls = (ast.Call(mark.func, mark.args[:1], []) for mark in marks if isinstance(mark, ast.Call))
+    methods = {part for part in parts_written(cell) if "." in part}
+    return methods | {"@" + ast.unparse(call).replace("'", '"') for call in calls}
+
+
+def _on_its_neighbors(session: Session, verdict: Verdict, cell: Cell) -> Iterator[str]:
+    """A named cell that has been renamed or deleted is still loaded."""
+    task = session.track.task(cell.task)
+    others = [c for c in session.cells() if c.task == cell.task and c.name != cell.name]
+    for other in reversed(others[-MOST_LEFT_OUT:] if verdict.fault else others):
+        forget = f"`%forget {session.track.label(other.task)} {other.name}`"
+        if verdict.fault is None:
+            if not other.syntax_fault() and ast.dump(other.tree) == ast.dump(cell.tree):
+                yield (
+                    f"Your {other.label} has the same code, and is loaded too. "
+                    f"If you have renamed it, {forget} sets the old one aside."
+                )
+        elif verdict.fault.stops_work or forget in verdict.fault.advice:
+            return
+        elif not session.verdict(task, cell.name, without=other).fault:
+            yield (
+                f"This cell passes without your {other.label}, which is loaded too. "
+                f"If you have renamed or deleted that one, {forget} sets it aside."
+            )
