@@ -6,16 +6,15 @@ Usage: python -m benchmarks.checker [--repeats 100]
 import argparse
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
+from tests.checker.test_styles import EXACT, MANY_BRANCHES, SAMPLED
 from tests.programs import LEARNER, answers, check_cells, check_file, learner, load
 
 UNSEEN_DICE = "import random", "import random as r\nclass Own(r.Random): pass\nrandom = Own()"
 PROGRAMS = {
     "right": LEARNER,
     "41% for 40%": learner("< 0.4", "< 0.41"),
-    "right, with a Random() of its own": learner(
-        "import random", "import random as r\nrandom = r.Random()"
-    ),
     "right, with dice that must be sampled": learner(*UNSEEN_DICE),
     "sampled, 1/11 for 1/10": learner(*UNSEEN_DICE, "(1, 10)", "(0, 10)"),
 }
@@ -58,6 +57,10 @@ def main() -> None:
     }
     for name, seconds in times.items():
         print(f"{name}: {seconds:.2f} s ({seconds / baseline:.1f} x)")
+    styles = {"dice that cannot be seen": UNSEEN_DICE, **EXACT, **SAMPLED, **MANY_BRANCHES}
+    for name, edit in styles.items():
+        plain, styled = (timed(partial(check_file, text)) for text in (LEARNER, learner(*edit)))
+        print(f"right, {name}: {styled:.2f} s ({styled / plain:.1f} x the plain style)")
     for name, text in PROGRAMS.items() if repeats else ():
         with ThreadPoolExecutor(2) as pool:
             verdicts = set(map(repr, pool.map(check_file, [text] * repeats)))

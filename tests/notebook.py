@@ -4,12 +4,16 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
+from sandlab.course import magics
+from tests.programs import RUNNER
+
 
 class Kernel:
     def __init__(self):
         InteractiveShell.clear_instance()
         self.shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
         self.shell.display_formatter.active_types = ["text/plain", "text/html"]
+        magics.install(self.shell, RUNNER)  # whose worker is already warm
         self.shell.run_line_magic("load_ext", "sandlab")
 
     def run(self, source):

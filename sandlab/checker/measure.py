@@ -10,7 +10,7 @@ from sandlab.checker import limits
 from sandlab.checker.cases import Case
 from sandlab.odds import sampling
 from sandlab.odds.branches import TooManyBranches, branches, confirm, summed
-from sandlab.odds.following import UnseenDice
+from sandlab.odds.following import RefusedDice, UnseenDice
 from sandlab.odds.patching import DicePatch
 from sandlab.program.loading import Program
 from sandlab.support.time_limit import Allowance, Stopped, guarded
@@ -44,11 +44,11 @@ class Measured(NamedTuple):
     takes_turns: bool = False  # each result depends on the one before
 
     def fits(self, expected: Odds, slack: Fraction) -> bool:
+        if self.odds == expected and not self.takes_turns:
+            return True
         if self.runs:
             counts = Counter({key: int(share * self.runs) for key, share in self.odds.items()})
             return not self.takes_turns and sampling.could_be(counts, expected, float(slack))
-        if self.odds == expected:
-            return True
         return self.odds.keys() == expected.keys() and all(
             abs(self.odds[key] - chance) < slack for key, chance in expected.items()
         )
@@ -67,7 +67,7 @@ class OddsEstimator:
         self._spare_branches = SPARE_BRANCHES
         self._kind_sample = KIND_SAMPLE if is_new else KIND_SAMPLE // 2
         self._dice_unseen = False
-        self._too_many: set[Hashable] = set()
+        self._not_followed: set[Hashable] = set()
         self._measured: set[Hashable] = set()
 
     def once(self, case: Case) -> Hashable:
@@ -78,9 +78,8 @@ class OddsEstimator:
         only = next(iter(expected)) if len(expected) == 1 else None
 
         def run(allowance: Allowance) -> Hashable:
-            allowance.renew()
             self._beat()
-            if time.process_time() - self._started > limits.PART_SECONDS:
+            if allowance.renew() - self._started > limits.PART_SECONDS:
                 raise TooSlow
             result = case.run(self._program)
             close = only is not None and result != only and case.accepts(only, result)
@@ -98,7 +97,7 @@ class OddsEstimator:
     ) -> Measured | None:
         if self._dice_unseen:
             return None
-        if self._spare_branches <= 0 and _likenesses(case, expected) in self._too_many:
+        if self._not_followed and _likenesses(case, expected) in self._not_followed:
             return None
         few = FEW_BRANCHES * len(expected)
         most = few + (CASE_BRANCHES if self._spare_branches > 0 else 0)
@@ -110,11 +109,14 @@ class OddsEstimator:
                 confirm(exact.odds, (run() for _ in range(_confirming(expected))))
         except TooManyBranches:
             self._spare_branches = 0
-            self._too_many.add(_likenesses(case, expected))
+            self._not_followed.add(_likenesses(case, expected))
             self.why_sampled = self.why_sampled or "its dice can fall in too many ways to follow"
             return None
         except UnseenDice as reason:
-            return self._give_up(str(reason))
+            self._not_followed.add(_likenesses(case, expected))
+            self._dice_unseen = not isinstance(reason, RefusedDice)
+            self.why_sampled = str(reason)
+            return None
         return exact
 
     def _followed(self, run: Callable[[], Any], most: int) -> list[tuple[Any, Fraction]]:
@@ -148,16 +150,13 @@ class OddsEstimator:
         odds = summed(branches(crashes, self._dice, most, CASE_QUESTIONS))
         return not sampling.could_be(Counter({False: CRASH_RUNS}), odds)
 
-    def _give_up(self, reason: str) -> Measured | None:
-        self._dice_unseen = True
-        self.why_sampled = reason
-        return None
-
     def _sample(
         self, run: Callable[[], Any], case: Case, expected: Odds, slack: Fraction
     ) -> Measured:
         results = [run() for _ in range(self._first_size(case, expected))]
         counts = Counter(results)
+        if len(expected) == 1 and counts.keys() == expected.keys():
+            return Measured(expected, len(results))
         while self._doubting < DOUBT_SECONDS and _is_doubtful(counts, expected, float(slack)):
             counts.update(self._off_the_clock(run, min(counts.total(), FIRST_SAMPLE)))
         if sampling.could_be(counts, expected, float(slack)):

@@ -13,6 +13,10 @@ class UnseenDice(BaseException):
     """The code uses chance in a way that cannot be followed branch by branch."""
 
 
+class RefusedDice(UnseenDice):
+    """A roll that was seen, but cannot be followed. Runs that do not make it still can be."""
+
+
 @dataclass
 class Follower:
     """One stretch of code whose dice are followed."""
@@ -57,5 +61,5 @@ def ask(part: int, whole: int) -> bool:
 
 def refuse(reason: str) -> NoReturn:
     assert current
-    current.refusal = UnseenDice(reason)
+    current.refusal = RefusedDice(reason)
     raise current.refusal

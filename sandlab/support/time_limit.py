@@ -64,11 +64,13 @@ class Allowance(io.TextIOBase):
         self.printed = ""  # only the end is kept
         self.renew()
 
-    def renew(self) -> None:
-        """Start the allowance afresh, for the next call."""
-        self.deadline = time.process_time() + self.seconds
+    def renew(self) -> float:
+        """Start the allowance afresh, for the next call. Returns the processor time so far."""
+        now = time.process_time()
+        self.deadline = now + self.seconds
         self.room = MOST_PRINTED
         self._rings = 0
+        return now
 
     def ring(self) -> type[TookTooLong] | None:
         """Why to stop the code, if it is time. Rings are counted, so a closed lid is only one."""

@@ -1,6 +1,7 @@
 """The sand track's cases: set some particles up, call a method, and look at them."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from enum import EnumType
 from typing import Any, NamedTuple
 
 from sandlab.checker import (
@@ -20,6 +21,7 @@ from sandlab.sand.adapter import FRESH_COLORS, LETTERS
 FULL = {flavor.name: lifespan for flavor, lifespan in LIFESPANS.items()}
 NAMES = {letter: name for name, letter in LETTERS.items()}
 MOST_DESCRIBED = 3
+HUGE = 10**18
 
 State = tuple[str, Any]  # a flavor's name, and a lifespan
 Grid = tuple[tuple[State, ...], ...]  # rows, top first
@@ -36,7 +38,7 @@ AGED: list[State] = [("PLANT", 7), ("FLOWER", 5), ("FIRE", 3)]
 
 
 def make(program: Program, states: Iterable[State]) -> list[Any]:
-    particle_class, flavors = program["Particle"], program["ParticleFlavor"]
+    particle_class, flavors = program["Particle"], program["ParticleFlavor"].__members__
     particles = []
     for name, lifespan in states:
         particle = particle_class(flavors[name])
@@ -48,10 +50,12 @@ def make(program: Program, states: Iterable[State]) -> list[Any]:
 def state_of(particle: Any) -> State:
     """Garbage becomes text, so that it can be shown."""
     flavor, lifespan = particle.flavor, particle.lifespan
+    if type(lifespan) is int and -HUGE < lifespan < HUGE and type(type(flavor)) is EnumType:
+        return flavor._name_, lifespan  # The usual way, and a check comes by here a million times.
     if type(lifespan) is not int:
         text = by_value(lifespan)
         lifespan = int(text) if text.lstrip("-").isdecimal() else text[:40]
-    elif abs(lifespan) > 10**18:
+    elif abs(lifespan) > HUGE:
         lifespan = "a huge number"
     return enum_name(flavor, _not_a_flavor), lifespan
 
@@ -129,7 +133,6 @@ class Neighborhood(Case):
     """One call of a rule, on a particle with four neighbors."""
 
     PLACES = ("its own cell", "the cell above", "the cell below", "the cell on the left")
-    DIRECTIONS = ("UP", "DOWN", "LEFT", "RIGHT")
 
     def __init__(self, method: str, around: Around) -> None:
         self.method = method
@@ -139,8 +142,14 @@ class Neighborhood(Case):
     def run(self, program: Program) -> Hashable:
         particles = make(program, self.around)
         directions = program["Direction"].__members__
-        neighbors = dict(zip(map(directions.get, self.DIRECTIONS), particles[1:], strict=True))
-        if len(directions) > len(self.DIRECTIONS):  # The learner has added diagonals.
+        _, up, down, left, right = particles
+        neighbors = {
+            directions["UP"]: up,
+            directions["DOWN"]: down,
+            directions["LEFT"]: left,
+            directions["RIGHT"]: right,
+        }
+        if len(directions) > len(neighbors):  # The learner has added diagonals.
             extra = [d for d in directions.values() if d not in neighbors]
             neighbors |= dict(zip(extra, make(program, [BARRIER] * len(extra)), strict=True))
         self.set_up_is_over(

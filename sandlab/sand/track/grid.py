@@ -158,7 +158,7 @@ class NeighborsSnippet(Snippet):
             return places.get(id(particle), f"a new {cases.words(cases.state_of(particle))}")
 
         found = {direction.name: name(particle) for direction, particle in neighbors.items()}
-        directions = cases.Neighborhood.DIRECTIONS
+        directions = "UP", "DOWN", "LEFT", "RIGHT"
         return "\n".join(f"{key}: {found.get(key, '(missing)')}" for key in directions)
 
 
