@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from sandlab.sand.recording import record
     from sandlab.sand.sandbox.widget import Sandbox
     from sandlab.sand.scenes import load_scene, save_scene
+    from sandlab.sand.share.page import share
     from sandlab.sand.turbo.fast_simulator import FastSimulator
     from sandlab.sand.watch import watch
     from sandlab.snake.widget import SnakeGame
@@ -43,6 +44,7 @@ __all__ = [
     "outcomes",
     "record",
     "save_scene",
+    "share",
     "watch",
 ]
 

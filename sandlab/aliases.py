@@ -17,6 +17,7 @@ LATE_NAMES = {
     "sandlab.outcomes": "sandlab.sand.outcomes",
     "sandlab.record": "sandlab.sand.recording",
     "sandlab.save_scene": "sandlab.sand.scenes",
+    "sandlab.share": "sandlab.sand.share.page",
     "sandlab.watch": "sandlab.sand.watch",
     "sandlab.canvas.GridView": "sandlab.canvas.grid_view",
     "sandlab.odds.Outcomes": "sandlab.sand.outcomes",

@@ -86,6 +86,17 @@ def _parser() -> argparse.ArgumentParser:
         help="own: your answers in this workspace; default: those that the scene was saved under",
     )
 
+    share = command("share", _share, "make a web page that plays a scene, under your own rules")
+    share.add_argument("scene", type=Path, metavar="SCENE", help="a scene, or board text")
+    share.add_argument("-o", "--output", type=Path, help="default: the scene's name, as .html")
+    share.add_argument("--title", help="default: the page's name")
+    share.add_argument(
+        "--rules",
+        choices=["base", "extras", "own"],
+        help="default: your answers in this workspace, unless the scene is from the extras",
+    )
+    share.add_argument("--replace", action="store_true", help="even a file that is no shared page")
+
     submit = command("submit", _submit, "check your answers afresh, and make the zip to hand in")
     submit.add_argument("path", nargs="?", type=Path, default=Path(), metavar="DIR")
     submit.add_argument(
@@ -219,11 +230,20 @@ def _check(arguments: argparse.Namespace) -> int:
 
 
 def _record(arguments: argparse.Namespace) -> int:
-    from sandlab.sand.recording import film  # Only this command needs NumPy.
+    from sandlab.sand.recording import film  # Only now: it needs NumPy.
 
     options = {name: getattr(arguments, name) for name in ("ticks", "scale", "seed")}
     with using(workspace.course_at(Path())):
         print(film(arguments.scene, arguments.output, arguments.rules, **options))
+    return 0
+
+
+def _share(arguments: argparse.Namespace) -> int:
+    from sandlab.sand.share.command import share_scene  # Only now: it needs NumPy.
+
+    options = {name: getattr(arguments, name) for name in ("output", "rules", "title", "replace")}
+    with using(workspace.course_at(Path())):
+        print(share_scene(arguments.scene, **options))
     return 0
 
 

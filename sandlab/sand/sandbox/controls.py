@@ -11,6 +11,7 @@ from ipywidgets import Box, Dropdown, Layout
 from sandlab.canvas.file_bar import FileBar
 from sandlab.canvas.live import Live, styled
 from sandlab.sand import scenes, starting_scenes
+from sandlab.sand.sandbox.flavors import label
 from sandlab.sand.sandbox.simulation import MOST_SIDE, Simulation
 from sandlab.support.objects import enum_name
 from sandlab.support.sizes import checked_size
@@ -28,8 +29,7 @@ class FlavorButtons(Box):
     def fill(self) -> None:
         old, self._buttons = self._buttons, {}
         for letter, (name, color) in self._world.flavors().items():
-            label = "Erase" if name == "EMPTY" else name.replace("_", " ").capitalize()
-            button = self._controls.button(label, partial(self.press, letter), tip=letter)
+            button = self._controls.button(label(name), partial(self.press, letter), tip=letter)
             button.layout = Layout(border_left=f"16px solid rgb{color}")
             self._buttons.setdefault(name, styled(button, "flavor"))
         self.children = list(self._buttons.values())

@@ -7,7 +7,7 @@ import numpy as np
 from sandlab.canvas.brush import Point
 from sandlab.canvas.pixels import Pixels, from_colors, packed
 from sandlab.sand import adapter
-from sandlab.sand.palette import distinct_colors
+from sandlab.sand.sandbox.flavors import color_blind_colors, own_color
 from sandlab.sand.turbo.fallback import Turbo
 from sandlab.sand.turbo.fast_simulator import FastSimulator
 from sandlab.sand.turbo.layout import FLAVOR_MASK
@@ -48,11 +48,7 @@ class Simulation:
 
     def set_palette(self, on: bool) -> None:
         """Show each flavor in one color that anyone can tell from the rest, whatever its age."""
-        flavors = adapter.flavors_by_name(self.simulator) if on else {}
-        self._palette = distinct_colors({name: self._own_color(f) for name, f in flavors.items()})
-
-    def _own_color(self, flavor: Any) -> Color:
-        return adapter.safe_color(type(self.simulator.particles[0][0])(flavor))
+        self._palette = color_blind_colors(self.simulator) if on else {}
 
     def set_turbo(self, on: bool) -> None:
         if self.turbo and not on:
@@ -73,7 +69,10 @@ class Simulation:
     def flavors(self) -> dict[str, tuple[str, Color]]:
         """Each letter's flavor name and color."""
         return {
-            letter: (name := enum_name(flavor), self._palette.get(name) or self._own_color(flavor))
+            letter: (
+                name := enum_name(flavor),
+                self._palette.get(name) or own_color(self.simulator, flavor),
+            )
             for letter, flavor in adapter.flavors_by_letter(self.simulator).items()
         }
 

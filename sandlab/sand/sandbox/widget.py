@@ -7,7 +7,6 @@ from typing import Any
 from ipywidgets import HTML, IntSlider, SelectionSlider, VBox
 
 from sandlab.canvas.brush import ARROWS, Brush, Point
-from sandlab.canvas.file_bar import FileBar
 from sandlab.canvas.live import Live, row, styled
 from sandlab.canvas.pixels import Pixels, outlined, overlaid
 from sandlab.canvas.record_button import RecordButton
@@ -17,6 +16,7 @@ from sandlab.program import current
 from sandlab.sand import adapter
 from sandlab.sand.sandbox.controls import FlavorButtons, SceneControls
 from sandlab.sand.sandbox.history import History
+from sandlab.sand.sandbox.share_button import ShareButton, TitledFileBar
 from sandlab.sand.sandbox.simulation import MOST_SIDE, Simulation, suits_turbo
 from sandlab.sand.turbo.engine import load_kernel
 from sandlab.simulator import ParticleSimulator
@@ -82,7 +82,8 @@ class Sandbox(Live):
 
     def _build_controls(self, width: int, height: int) -> None:
         self._flavors = FlavorButtons(self, self._world)
-        self._file_bar = FileBar(self.controls)
+        self._file_bar = TitledFileBar(self.controls)
+        self._sharer = sharer = ShareButton(self, self._file_bar)
         self._recorder = recorder = RecordButton(self, self._file_bar)
         self._tools = tools = SceneControls(self, self._world, self._file_bar, self._replace)
         self._history = History(self, self._world)
@@ -104,14 +105,15 @@ class Sandbox(Live):
             self._size,
             self._speed,
             row(self._history.undo_button, self._history.redo_button, tools.menu),
-            row(tools.save_button, tools.open_button, recorder.button),
+            row(tools.save_button, tools.open_button, recorder.button, sharer.button),
             self._file_bar,
             recorder.progress,
+            sharer.progress,
             VBox([row(self._turbo_switch, self._character_switch), self._palette_switch]),
             self._count,
             self._inspector,
         ]
-        self._arrange(panel, [recorder.result])
+        self._arrange(panel, [recorder.result, sharer.result])
 
     @property
     def simulator(self) -> Any:

@@ -1,6 +1,5 @@
 """The engine: runs the compiled loop, and adds each new case to its tables."""
 
-from enum import Enum
 from functools import cache, partial
 from importlib import import_module
 from typing import Any
@@ -8,20 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sandlab.odds.seeding import seeded
-from sandlab.sand import adapter
 from sandlab.sand.state import KeepsState
 from sandlab.sand.turbo import layout
 from sandlab.sand.turbo.grid import Grid
 from sandlab.sand.turbo.layout import FLAVOR_BITS, FLAVOR_MASK
-from sandlab.sand.turbo.probe import TickProbe, make, require_plain, state_of
-from sandlab.sand.turbo.purity import PurityAnalysis, Unfaithful
-from sandlab.sand.turbo.snapshot import StateSnapshot
+from sandlab.sand.turbo.probe import make, require_plain, state_of
+from sandlab.sand.turbo.purity import Unfaithful
+from sandlab.sand.turbo.study import Study
 from sandlab.sand.turbo.tables import States, Tables
 from sandlab.sand.turbo.tracer import Tracer
 from sandlab.support.pictures import is_color
-
-SIDE_EFFECT = "a rule changes something besides its particles, such as a counter"
 
 
 @cache
@@ -40,45 +35,26 @@ class Engine:
         first = simulator.particles[0][0]
         self._class = cls = type(first)
         require_plain(first, cls)
-        if not isinstance(first.flavor, Enum):
-            raise Unfaithful("its flavors are not an enum")
-        flavors = list(adapter.flavors_by_name(simulator).values())
-        self._snapshot = snapshot = StateSnapshot()
-        rules = PurityAnalysis(cls, ["action"], snapshot)
-        if PurityAnalysis(cls, ["color", "decrement_lifespan"], snapshot).rolls_dice:
-            raise Unfaithful("a particle rolls dice when it is made, colored or aged")
-        PurityAnalysis(cls, ["__init__"], snapshot, ignore=[type])  # It never meets a lazy value.
-        try:
-            with seeded(0):
-                self.probe = probe = TickProbe(simulator, cls, flavors)
-        finally:
-            self._require_no_side_effects()
-
-        self.states = States(flavors, probe.wall or state_of(first))
-        margin = max([1, *(abs(step) for offset in probe.offsets.values() for step in offset)])
-        self.grid = Grid(simulator.particles, cls, self.states, margin)
-        if (self.grid.width, self.grid.height) != (simulator.width, simulator.height):
-            raise Unfaithful("its grid is not `width` by `height`")
-        self._tracer = Tracer(probe, self.states, self.grid.stride, rules)
+        self._study = study = Study(simulator)
+        self.probe = probe = study.probe
+        self.states = States(study.flavors, probe.wall or state_of(first))
+        if probe.wall:
+            require_plain(make(cls, probe.wall), cls)
+        self.grid = Grid(simulator, cls, self.states, study.margin)
+        self._tracer = Tracer(probe, self.states, self.grid.stride, study.rules)
         self._offsets = np.array(self._tracer.offsets)
         self._spare = np.zeros(len(self._offsets), dtype=np.int32)
         self._tables = Tables(len(self.states.flavors))
-        for number in [self.states.wall_flavor, *map(flavors.index, probe.skipped)]:
+        for number in [self.states.wall_flavor, *map(study.flavors.index, probe.skipped)]:
             self._tables.words[number] = layout.SKIP
         self._aged = np.zeros(layout.MOST_STATES, dtype=np.int32)
         self._colors = np.zeros(2, dtype=np.uint32)
-        empty = next((flavor for flavor in flavors if flavor.name == "EMPTY"), first.flavor)
-        self._empty = self.states.cell((empty, -1))
+        self._empty = self.states.cell((study.empty, -1))
         self.next_turn = self.grid.first
 
     def is_out_of_date(self) -> bool:
         """Has a method, or something that it reads, been changed since it was learned?"""
-        return self._snapshot.has_changed() or self.probe.snapshot.has_changed()
-
-    def _require_no_side_effects(self) -> None:
-        if self._snapshot.has_changed():
-            self._snapshot.restore()
-            raise Unfaithful(SIDE_EFFECT)
+        return self._study.snapshot.has_changed() or self.probe.snapshot.has_changed()
 
     def tick(self, key: int) -> None:
         kernel = load_kernel()
@@ -116,7 +92,7 @@ class Engine:
         try:
             decisions, writes = self._tracer.trace(cells, roll)
         finally:
-            self._require_no_side_effects()
+            self._study.require_no_side_effects()
         self._tables.add(cells[0] & FLAVOR_MASK, decisions, writes)
 
     def _learn_ageing(self, cell: int) -> int:
@@ -126,7 +102,7 @@ class Engine:
         try:
             require_plain(particle, self._class)
             older = self._aged[cell >> FLAVOR_BITS] = self.states.cell(state_of(particle))
-            if self._snapshot.has_changed():
+            if self._study.snapshot.has_changed():
                 raise Unfaithful("ageing changes something besides the particle, such as a counter")
         except Unfaithful:
             # This cell has had its whole turn, so plain Python goes on from the next.
@@ -140,7 +116,7 @@ class Engine:
         if new := self.states.all[len(self._colors) :]:
             particles = [make(self._class, state) for state in new]
             colors = [particle.color() for particle in particles]
-            self._require_no_side_effects()
+            self._study.require_no_side_effects()
             for particle in particles:  # State of its own may start only when `color` reads it.
                 if isinstance(particle, KeepsState):
                     require_plain(particle, self._class)

@@ -15,7 +15,8 @@ from sandlab.sand.turbo.tables import States
 class Grid(Sequence[Any]):
     """It can stand in for `particles`: `grid[x][y]` lends out a real particle until `collect`."""
 
-    def __init__(self, particles: Any, cls: type, states: States, margin: int) -> None:
+    def __init__(self, simulator: Any, cls: type, states: States, margin: int) -> None:
+        particles = simulator.particles
         self.width, self.height = len(particles), len(particles[0])
         self.cls = cls
         self.states = states
@@ -28,6 +29,8 @@ class Grid(Sequence[Any]):
         self.lent: dict[int, Any] = {}
         for column, cells in zip(particles, self.inside(), strict=True):
             cells[:] = self._encoded(column)
+        if (self.width, self.height) != (simulator.width, simulator.height):
+            raise Unfaithful("its grid is not `width` by `height`")
 
     def place(self, x: int, y: int) -> int:
         return self.first + x * self.stride + y

@@ -15,20 +15,24 @@ from sandlab.sand.turbo.purity import PurityAnalysis, Unfaithful
 from sandlab.sand.turbo.snapshot import StateSnapshot
 from sandlab.support.objects import attributes
 
-State = tuple[Any, int]  # a flavor and a lifespan
+# A flavor and a lifespan. In a shared page, pairs of a name and a value can follow.
+State = tuple[Any, ...]
 Offset = tuple[int, int]
 
 FARTHEST = 3  # how far away a neighbor may be
 SIDE = 2 * FARTHEST + 1
 PROBE_SIZES = [(8, 7), (1, 1), (2, 5), (5, 1)]
 PROBE_LIFESPANS = [*range(-FARTHEST - 1, FARTHEST + 2), 50]
+MIXED_CLASSES = "its cells are not all of one class"
 KEEPS_SOMETHING = "its `tick` keeps something of its own up to date"
 OTHER_TICK = "its `tick` is not just `action` and `decrement_lifespan`, column by column"
 
 
 def make(cls: type, state: State) -> Any:
     particle: Any = object.__new__(cls)
-    particle.flavor, particle.lifespan = state
+    particle.flavor, particle.lifespan = state[:2]
+    for name, value in state[2:]:
+        setattr(particle, name, value)
     return particle
 
 
@@ -36,9 +40,18 @@ def state_of(particle: Any) -> State:
     return particle.flavor, particle.lifespan
 
 
+def whole_state_of(particle: Any, cls: type) -> State:
+    """With whatever else the particle holds."""
+    if type(particle) is not cls:
+        raise Unfaithful(MIXED_CLASSES)
+    held = attributes(particle)
+    others = sorted(held.keys() - {"flavor", "lifespan"})
+    return *state_of(particle), *((name, held[name]) for name in others)
+
+
 def require_plain(particle: Any, cls: type) -> None:
     if type(particle) is not cls:
-        raise Unfaithful("its cells are not all of one class")
+        raise Unfaithful(MIXED_CLASSES)
     if extra := attributes(particle).keys() ^ {"flavor", "lifespan"}:
         raise Unfaithful(f"Turbo keeps only a particle's flavor and lifespan, not `{min(extra)}`")
 
@@ -56,7 +69,7 @@ class TickProbe:
     def __init__(self, simulator: Any, particle_class: type, flavors: list[Enum]) -> None:
         self.simulator, self.particle_class, self.flavors = simulator, particle_class, flavors
         self.snapshot = StateSnapshot()
-        names = self._read_the_code().names
+        self.names = names = self._read_the_code().names
         self.ages = "decrement_lifespan" in names
         self._reads_states = bool(names & {"flavor", "lifespan", "getattr"})
         self.shared_walls: list[Any] = []  # objects that stand beside more than one cell
@@ -141,11 +154,11 @@ class TickProbe:
                     if places.get(id(neighbors[key])) != ((x + dx, y + dy) if inside else None):
                         raise Unfaithful("its neighbors wrap around, or differ from cell to cell")
                     if not inside:
-                        require_plain(wall := neighbors[key], self.particle_class)
+                        state = whole_state_of(wall := neighbors[key], self.particle_class)
                         if walls.setdefault(id(wall), (wall, (x, y)))[1] != (x, y):
                             self.shared_walls.append(wall)
-                        self.wall = self.wall or state_of(wall)
-                        if state_of(wall) != self.wall:
+                        self.wall = self.wall or state
+                        if state != self.wall:
                             raise Unfaithful("what lies off the grid differs from side to side")
 
     def turn(self, simulator: Any, x: int, y: int) -> None:

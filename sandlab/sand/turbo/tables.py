@@ -26,17 +26,19 @@ class States:
         self.wall_flavor = len(flavors)
         self.all: list[State] = [wall, wall]  # No cell is 0, which means UNKNOWN.
         self.wall = 1 << layout.FLAVOR_BITS | self.wall_flavor
-        self.cells: dict[tuple[int, int], int] = {}  # by the flavor's id, as enums hash slowly
+        self.cells: dict[tuple[Any, ...], int] = {}  # by the flavor's id, as enums hash slowly
 
     def cell(self, state: State) -> int:
-        flavor, lifespan = state
+        flavor, lifespan = state[:2]
         if not isinstance(flavor, Enum) or flavor not in self.flavors:
             raise Unfaithful("a particle has something for its flavor that is not a known flavor")
         if type(lifespan) is not int:
             raise Unfaithful("a particle's lifespan is not a whole number")
-        if (key := (id(flavor), lifespan)) not in self.cells:
+        # 1, 1.0 and True are equal, but `repr` tells them apart.
+        if (key := (id(flavor), lifespan, *map(repr, state[2:]))) not in self.cells:
             if len(self.all) == layout.MOST_STATES:
-                raise Unfaithful(f"its particles have over {layout.MOST_STATES - 2:,} lifespans")
+                what = "different states" if state[2:] else "lifespans"
+                raise Unfaithful(f"its particles have over {layout.MOST_STATES - 2:,} {what}")
             self.cells[key] = len(self.all) << layout.FLAVOR_BITS | self.flavors.index(flavor)
             self.all.append(state)
         return self.cells[key]
@@ -48,7 +50,7 @@ class States:
 class Decision(NamedTuple):
     """One thing that a rule asked, and all the answers that would have sent it the same way."""
 
-    question: tuple[int, ...]  # the node's kind, and its first numbers
+    question: tuple[Any, ...]  # the node's kind, and its first numbers
     answers: Any  # flavor numbers, one digit, or the two ends of a range of rolls
 
 

@@ -23,7 +23,8 @@ SHARED_NUMBERS = range(-5, 257)  # Python keeps one object for each, so `is` wor
 # Real particles and dice raise these in the same places as lazy ones, so a rule may catch them.
 ORDINARY_ERRORS = (LookupError, ValueError, ArithmeticError, StopIteration, GeneratorExit)
 CANNOT_FOLLOW = "a rule uses its particles or dice in a way that Turbo cannot follow"
-TRACING = ("sandlab.odds", __name__)
+TRACING = ("sandlab.odds", "sandlab.sand.share", __name__)
+CHANGES_WALL = "a rule changes the barrier that lies off the grid"
 SHARED_WALL = "a rule could tell that one barrier lies all around the grid"
 
 Roll = Callable[[int], int]
@@ -34,10 +35,17 @@ class TracedPlace:
 
     def __init__(self, tracer: "Tracer", offset: int, particle: Any) -> None:
         self.tracer, self.offset, self.particle = tracer, offset, particle
-        self.flavor, self.lifespan = LazyFlavor(self), LazyLifespan(self)
+        self.flavor = LazyFlavor(self)
+        self.lifespan: Lazy = LazyLifespan(self)
         self.cell = 0
         self.could_be: frozenset[int] = frozenset()
         self.lifespan_is_known = False
+
+    def begin(self, cell: int, traced: bool) -> None:
+        """Stand for this cell, of which the rule knows nothing yet."""
+        self.cell, self.could_be, self.lifespan_is_known = cell, self.tracer.any_flavor, False
+        state = (self.flavor, self.lifespan) if traced else self.tracer.states[cell]
+        self.particle.flavor, self.particle.lifespan = state
 
     def is_one_of(self, flavors: frozenset[int]) -> bool:
         yes = (self.cell & FLAVOR_MASK) in flavors
@@ -125,6 +133,8 @@ def _no_hidden_errors() -> Iterator[None]:
 
 
 class Tracer:
+    _place_class: type[Any] = TracedPlace
+
     def __init__(
         self, probe: TickProbe, states: States, stride: int, rules: PurityAnalysis
     ) -> None:
@@ -135,7 +145,7 @@ class Tracer:
             id(one): frozenset(n for n, other in enumerate(flavors) if other is one)
             for one in flavors
         }
-        self._any_flavor = frozenset(range(len(flavors)))
+        self.any_flavor = frozenset(range(len(flavors)))
         self._wall = frozenset([states.wall_flavor])
         if probe.shared_walls and (
             rules.uses_is_on_anything or any(map(rules.reaches, probe.shared_walls))
@@ -150,11 +160,12 @@ class Tracer:
         self._class = self._traced_class(probe, rules)
         wall = states[states.wall]
         self._window = resized(probe.simulator, SIDE, SIDE, lambda: make(self._class, wall))
+        self.steps = list(dict.fromkeys([(0, 0), *probe.offsets.values()]))
         self._places = [
-            TracedPlace(
+            self._place_class(
                 self, dx * stride + dy, self._window.particles[FARTHEST + dx][FARTHEST + dy]
             )
-            for dx, dy in dict.fromkeys([(0, 0), *probe.offsets.values()])
+            for dx, dy in self.steps
         ]
         self.offsets = [place.offset for place in self._places]
         self._decisions: list[Decision] = []
@@ -224,12 +235,10 @@ class Tracer:
     def _run(self, cells: list[int], traced: bool = True) -> tuple[Write, ...]:
         self._decisions = []
         for place, cell in zip(self._places, cells, strict=True):
-            place.cell, place.could_be, place.lifespan_is_known = cell, self._any_flavor, False
-            state = (place.flavor, place.lifespan) if traced else self.states[cell]
-            place.particle.flavor, place.particle.lifespan = state
+            place.begin(cell, traced)
         me = self._places[0]
         me.could_be = frozenset([me.cell & FLAVOR_MASK])
-        me.particle.flavor = self.states[me.cell][0]
+        object.__setattr__(me.particle, "flavor", self.states[me.cell][0])
         replay, self._answers = iter(self._answers), []
         real_dice = random.getstate()
         neighbors = self._window.get_neighbors(FARTHEST, FARTHEST)
@@ -258,7 +267,7 @@ class Tracer:
         if place.is_one_of(self._wall):
             if (settled(flavor), settled(lifespan)) == self.states[place.cell]:
                 return None
-            raise Unfaithful("a rule changes the barrier that lies off the grid")
+            raise Unfaithful(CHANGES_WALL)
         if source and is_copy and not source.is_one_of(self._wall):
             return place.offset, source.offset, -1, 0
         return place.offset, 0, 0, self.states.cell((settled(flavor), settled(lifespan)))

@@ -1,0 +1,67 @@
+"""The Sandbox's Share button: it asks for a title and a file's name, and writes the page."""
+
+from pathlib import Path
+from typing import Any
+
+from ipywidgets import HTML, IntProgress, Layout, Text
+
+from sandlab.canvas.controls import Controls
+from sandlab.canvas.file_bar import FileBar
+from sandlab.canvas.live import Live, styled
+from sandlab.sand.share.page import require_page_name, write_page
+from sandlab.sand.share.refusals import HEADLINE, CannotShare
+from sandlab.support.faults import Status
+from sandlab.support.templates import macros
+
+VERB = "Share"
+STEPS = 50  # of the progress bar. Each is a message to the browser.
+
+
+class TitledFileBar(FileBar):
+    """For Share, it asks for a title too."""
+
+    children: Any
+
+    def __init__(self, controls: Controls) -> None:
+        super().__init__(controls)
+        tip = "The page's title"
+        self.title = Text(placeholder=tip, tooltip=tip, layout=Layout(width="auto"))
+        self.title.on_msg(controls.handler(self._heard))
+        self._usual = self.children
+
+    def _show(self, verb: str, *others: Any, **named: Any) -> None:
+        self.children = [self.title, *self._usual] if verb == VERB else self._usual
+        super()._show(verb, *others, **named)
+
+
+class ShareButton:
+    def __init__(self, owner: Live, file_bar: TitledFileBar) -> None:
+        self._owner, self._file_bar = owner, file_bar
+        self._name = "my_world.html"
+        tip = "Make a web page of this world, for a friend to play in"
+        self.button = owner.controls.button(VERB, self._ask, "share-alt", tip)
+        self.progress = styled(IntProgress(0, 0, STEPS), "hidden")
+        self.result = HTML()
+
+    def _ask(self) -> None:
+        self._owner.pause()
+        self._file_bar.ask_to_write(VERB, self._name, require_page_name, self._write)
+
+    def _write(self, path: Path) -> None:
+        """The file bar has asked already, if this replaces a file."""
+        self.result.value, self.progress.value = "", 0
+        self.progress.remove_class("sandlab-hidden")
+        try:
+            with self._owner.guard.taking_long("Learning every case of your rules."):
+                title = self._file_bar.title.value
+                page = write_page(self._owner, path, title, None, True, self._show_progress)
+        except CannotShare as refusal:
+            fault = refusal.fault._replace(status=Status.FAILED)
+            self.result.value = macros("support/fault.html").stopped(HEADLINE, fault)
+        else:
+            self._name, self.result.value = str(path), page._repr_html_()
+        finally:
+            self.progress.add_class("sandlab-hidden")
+
+    def _show_progress(self, done: int, found: int) -> None:
+        self.progress.value = max(self.progress.value, STEPS * done // found)

@@ -1,0 +1,200 @@
+"""`share`: writes a world as one web page, which plays its rules with no Python."""
+
+import base64
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from tqdm.auto import tqdm
+
+from sandlab.extras.character import Character
+from sandlab.program import current
+from sandlab.sand import adapter
+from sandlab.sand.sandbox.flavors import label
+from sandlab.sand.share import refusals
+from sandlab.sand.share.learning import LearnedWorld, Progress
+from sandlab.sand.share.packing import packed
+from sandlab.sand.turbo.layout import FLAVOR_BITS
+from sandlab.support import files
+from sandlab.support.faults import Fault, Status
+from sandlab.support.objects import enum_name
+from sandlab.support.pictures import MOST_LETTERED, Color, grid_html
+from sandlab.support.sizes import checked_size
+from sandlab.support.templates import macros, render
+
+FORMAT = 1
+GENERATOR = "sandlab page"
+ENDINGS = (".html", ".htm")
+MOST_SIDE = 1_000
+LONGEST_TITLE = 100
+STILL_SIDE = 150  # cells, in the picture for a viewer that runs no script
+MOST_SHOWN_BYTES = 2_000_000
+
+HERE = Path(__file__).parent
+SCRIPTS = ["../turbo/kernel.js", "world.js", "brush.js", "glow.js", "recorder.js", "page.js"]
+NO_CHARACTER = "This world's character is Python, so it was left out."
+NO_DRAW = "This world's own `draw` is Python, so it was left out. Each particle has its `color`."
+
+
+class PageLink(NamedTuple):
+    text: str
+    address: str
+
+
+class FlavorButton(NamedTuple):
+    label: str
+    letters: list[str]
+    brush: int
+    color: Color
+    distinct: Color
+    is_chosen: bool
+
+
+class SharedPage:
+    """A finished page. As a cell's value, it offers itself for download."""
+
+    def __init__(self, path: Path, notes: list[str], html: str) -> None:
+        self.path = path
+        self.notes = notes  # on what was left out
+        self._data = html.encode()
+
+    @property
+    def size(self) -> str:
+        return f"{len(self._data) / 1000:,.0f} KB"
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        return f"<SharedPage {self.path.name}>"
+
+    def _repr_html_(self) -> str:
+        fits = len(self._data) <= MOST_SHOWN_BYTES
+        data = base64.b64encode(self._data).decode() if fits else None
+        return str(macros("sand/share/views.html").saved(self, data))
+
+
+def share(
+    sim: Any,
+    path: str | PathLike[str],
+    title: str | None = None,
+    *,
+    link: tuple[str, str] | None = None,
+    replace: bool = False,
+) -> SharedPage:
+    """Write `sim`, or a Sandbox's world, as one .html file that plays in any browser.
+
+    `title` is the file's name unless you give one. `link` is a button's text and its address.
+    A page that `share` wrote is replaced, and any other file only with `replace=True`.
+    """
+    look = "Learning every case: {percentage:3.0f}%{bar}{elapsed}"
+    with tqdm(total=1, bar_format=look, leave=False, delay=0.5, mininterval=0.5) as bar:
+
+        def progress(done: int, found: int) -> None:
+            bar.total = found
+            bar.update(done - bar.n)
+
+        return write_page(sim, Path(path), title, link, replace, progress)
+
+
+def write_page(
+    sim: Any, path: Path, title: str | None, link: Any, replace: bool, progress: Progress
+) -> SharedPage:
+    path = path if path.suffix or not path.name else path.with_suffix(ENDINGS[0])
+    require_page_name(path, replace)
+    title, link = checked_title(title, path), _checked_link(link)
+    has_character = getattr(sim, "character", None) is not None or _has_own_character()
+    simulator = adapter.unwrapped(getattr(sim, "simulator", sim))
+    adapter.require_simulator(simulator)
+    checked_size("A page's width", simulator.width, MOST_SIDE)
+    checked_size("A page's height", simulator.height, MOST_SIDE)
+
+    world = LearnedWorld(simulator, progress)
+    with refusals.explaining(lambda: Fault(Status.FAILED)):
+        tables = packed(world)
+    notes = [NO_CHARACTER] * has_character + [NO_DRAW] * world.draws_its_own_way
+    buttons = _buttons(world, enum_name(getattr(simulator, "brush", None)))
+    empty = enum_name(world.study.empty)
+    ground = world.colors[world.empty >> FLAVOR_BITS]
+    html = render(
+        "sand/share/page.html",
+        generator=f"{GENERATOR} {FORMAT}",
+        title=title,
+        link=link,
+        notes=notes,
+        width=simulator.width,
+        height=simulator.height,
+        brush_size=min(max(1, min(simulator.width, simulator.height) // 20), 25),
+        flavors=sorted(buttons.values(), key=lambda button: button is buttons.get(empty)),
+        ground=buttons.get(empty) or {"color": ground, "distinct": world.palette[empty]},
+        still=_still(world),
+        tables=tables,
+        style=(HERE / "page.css").read_text("utf-8"),
+        script="\n".join((HERE / name).read_text("utf-8") for name in SCRIPTS),
+    )
+    files.write_text(path, html)
+    return SharedPage(path, notes, html)
+
+
+def require_page_name(path: Path, replace: bool = True) -> None:
+    files.require_output(path, "A page", ENDINGS)
+    if path.exists() and not replace:
+        with path.open("rb") as file:
+            start = file.read(500)
+        if not re.search(rf'<meta name="generator" content="{GENERATOR} \d+">'.encode(), start):
+            raise FileExistsError(
+                f"{path} exists already, and is not a page that sandlab wrote. Choose another "
+                "name or, to replace it, add `replace=True` (in a terminal, `--replace`)."
+            )
+
+
+def checked_title(title: Any, path: Path) -> str:
+    if title is not None and not isinstance(title, str):
+        raise TypeError(f"A title is text, not {title!r}.")
+    if not (title := " ".join((title or "").split())):
+        title = path.stem.replace("_", " ")[:LONGEST_TITLE]
+        return title[:1].upper() + title[1:]
+    if len(title) > LONGEST_TITLE:
+        raise ValueError(f"A title has at most {LONGEST_TITLE} characters, not {len(title):,}.")
+    return title
+
+
+def _checked_link(link: Any) -> PageLink | None:
+    if link is None:
+        return None
+    if not isinstance(link, tuple | list) or [type(part) for part in link] != [str, str]:
+        raise TypeError('A link is its text and its address, as in ("More", "more.html").')
+    if urlsplit(link[1].strip()).scheme not in ("", "http", "https"):
+        raise ValueError(f"A link leads to another page, unlike {link[1]!r}.")
+    return PageLink(link[0], link[1].strip())
+
+
+def _has_own_character() -> bool:
+    """Has a task 20 cell put anything into the character that it was given?"""
+    theirs = current.lookup("Character")
+    is_one = isinstance(theirs, type) and issubclass(theirs, Character)
+    return is_one and any(not name.startswith("__") for name in vars(theirs))
+
+
+def _buttons(world: LearnedWorld, chosen: str) -> dict[str, FlavorButton]:
+    """One for each flavor, however many letters it has."""
+    names = [name for name, _ in world.flavors.values()]
+    chosen = chosen if chosen in names else names[0]
+    buttons: dict[str, FlavorButton] = {}
+    for brush, (letter, (name, color)) in enumerate(world.flavors.items()):
+        button = FlavorButton(label(name), [], brush, color, world.palette[name], name == chosen)
+        buttons.setdefault(name, button).letters.append(letter)
+    return buttons
+
+
+def _still(world: LearnedWorld) -> str:
+    """At least 25 cells a side, which `grid_html` draws as an image."""
+    states = world.grid.inside() >> FLAVOR_BITS
+    xs, ys = (
+        [n * side // count for n in range(count)]
+        for side in states.shape
+        for count in [min(max(side, MOST_LETTERED + 1), STILL_SIDE)]
+    )
+    return grid_html([[world.colors[states[x, y]] for y in ys] for x in xs])

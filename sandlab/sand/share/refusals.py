@@ -1,0 +1,134 @@
+"""Saying why a world cannot be shared, and what to change."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from sandlab.sand.share.cases import NewCase
+from sandlab.sand.turbo.layout import FLAVOR_BITS
+from sandlab.sand.turbo.probe import State
+from sandlab.sand.turbo.purity import Unfaithful
+from sandlab.support import errors
+from sandlab.support.faults import Fault, Status
+from sandlab.support.objects import enum_name
+from sandlab.support.pictures import UNKNOWN_COLOR, Figure, Tile
+from sandlab.support.time_limit import Stopped
+
+if TYPE_CHECKING:
+    from sandlab.sand.share.learning import LearnedWorld
+
+HEADLINE = "No page was written."
+OFF_THE_GRID = Tile("#", (60, 60, 60))
+OUT_OF_SIGHT = Tile(" ", (255, 255, 255))
+
+# Turbo's reasons, by some of their words. The first that fits is used.
+WHAT_TO_CHANGE = {
+    "there is no|does not call `action`": "Finish the tasks that write it, up to task 12.",
+    "different cases|seconds to learn|tables would take": (
+        "Let each rule ask less. Look at one neighbor, picked at random, and not at the sum of "
+        "them all; give a number such as a heat fewer values; and compare flavors with `==` or "
+        "`in [...]`, which ask less than `is`, `.name` or a set."
+    ),
+    "particles have over": (
+        "Some number keeps going up or down. Stop it at an end, as `min(self.age + 1, 100)` does, "
+        "and keep it whole. A lifespan of -1 has to stay -1."
+    ),
+    "barrier that lies off": (
+        "Beyond the edge, every neighbor is a BARRIER. Have the rule leave BARRIER as it is."
+    ),
+    "one barrier lies": "Have `get_neighbors` make a new BARRIER for each place off the grid.",
+    "` holds a": "Keep only numbers, text, True, False, None, flavors, or tuples of these.",
+    "rolls dice when": (
+        "Roll in the flavor's rule instead, and keep the result in its lifespan or its state."
+    ),
+    "questions": (
+        "A loop that rolls until it is lucky has no last case. Make a list of the choices that "
+        "would do, and pick one with `random.choice`."
+    ),
+    "`paint`": "Have `paint` change only cells near the click, in the same way each time.",
+    "`color`": "Keep each of the three between 0 and 255, with `min` and `max`.",
+    "`tick`|`get_neighbors`|its neighbors": (
+        "Keep `tick` and `get_neighbors` as tasks 10 and 12 have them, and do the rest in a rule."
+    ),
+    "global variable|besides": (
+        "A rule may change only particles. Take that out, or keep it in a particle's own state."
+    ),
+    "it uses `": "Take that out of the rules, and out of whatever they call.",
+}
+IN_GENERAL = (
+    "A rule may use its particle, its neighbors, `random`, `math` and your own functions and "
+    "constants. Dice that can be followed include `random()`, `randrange` and `choice`."
+)
+A_CLIP_WILL_DO = "`record` can still film this world as it is."
+
+
+class CannotShare(errors.Complaint):
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(f"{HEADLINE}\n\n{fault.text()}")
+        self.fault = fault
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows. Our own lines would only be in the way."""
+        return str(self).splitlines()
+
+
+@contextmanager
+def explaining(doing: Callable[[], Fault]) -> Iterator[None]:
+    """`doing` says what was being tried, and is called only if that goes wrong."""
+    try:
+        yield
+    except Unfaithful as reason:
+        fitting = (text for words, text in WHAT_TO_CHANGE.items() if re.search(words, str(reason)))
+        found = (
+            f"A page holds the rules as Turbo's tables. These cannot be, because {reason}.\n"
+            f"What to change: {next(fitting, IN_GENERAL)}\n{A_CLIP_WILL_DO}"
+        )
+        raise CannotShare(doing()._replace(found=found)) from None
+    except (Exception, Stopped, SystemExit) as error:
+        tried = doing()
+        crash = errors.crash_fault(error)._replace(tried=tried.tried, figures=tried.figures)
+        raise CannotShare(crash) from error
+
+
+def described(state: State) -> str:
+    flavor, lifespan, *own = state
+    held = [("lifespan", lifespan)] * (lifespan != -1) + own
+    values = ", ".join(f"{name} {errors.clipped(enum_name(value))}" for name, value in held)
+    return f"{enum_name(flavor)} ({values})" if values else enum_name(flavor)
+
+
+def called_on(method: str, state: State) -> Fault:
+    return Fault(Status.FAILED, f"We called `{method}` on a cell of {described(state)}.")
+
+
+def given_a_turn(world: "LearnedWorld", case: NewCase) -> Fault:
+    """The neighborhood, as a picture and in words."""
+    states, margin = world.states, world.study.margin
+    letters = {name: letter for letter, (name, _) in reversed(world.flavors.items())}
+    colors = dict(enumerate(world.colors))
+    cells = dict(zip(world.tracer.steps, case.cells, strict=True))
+
+    def tile(cell: int | None) -> Tile:
+        if cell is None or cell == states.wall:
+            return OFF_THE_GRID if cell else OUT_OF_SIGHT
+        color = colors.get(cell >> FLAVOR_BITS, UNKNOWN_COLOR)
+        return Tile(letters.get(enum_name(states[cell][0]), "?"), color)
+
+    def in_words(cell: int) -> str:
+        return "off the grid (#)" if cell == states.wall else described(states[cell])
+
+    span = range(-margin, margin + 1)
+    picture = [[tile(cells.get((dx, dy))) for dx in span] for dy in reversed(span)]
+    sides = [
+        f"{enum_name(side)} is {in_words(cell)}"
+        for side, step in world.study.probe.offsets.items()
+        if (cell := cells[step]) != world.empty
+    ]
+    around = f"{'; '.join(sides)}. Any other neighbor" if sides else "Every neighbor"
+    tried = (
+        "A page has to know every case, even one that you have never met. We gave a turn to the "
+        f"{in_words(case.cells[0])} in the middle. {around} is "
+        f"{in_words(world.empty)}."
+    )
+    return Fault(Status.FAILED, tried, figures=[Figure("Its neighborhood", picture)])
