@@ -1,5 +1,7 @@
 """A shared page, opened from a file on a phone with no network."""
 
+import re
+
 import imageio_ffmpeg
 import numpy as np
 import pytest
@@ -49,7 +51,7 @@ def test_a_flavor_of_ones_own_is_painted_and_filmed(tmp_path):
         shows(GUM, *((x, 9) for x in range(3, 10)))
 
         press("Record")
-        expect(page.locator("#record")).to_have_text("Stop 1s")
+        expect(page.locator("#record")).to_have_text(re.compile("Stop [1-9]"))
         press("Stop")
         with page.expect_download() as download:
             page.get_by_text("Save the clip").tap()

@@ -1,5 +1,6 @@
 import base64
 import json
+import linecache
 import random
 import re
 import subprocess
@@ -89,18 +90,19 @@ def test_what_cannot_be_shared_is_explained_and_no_file_is_written(name, tmp_pat
     monkeypatch.setattr(layout, "MOST_STATES", 200)
     monkeypatch.setattr(learning, "MOST_CASES", 300 if "many" in name else 5000)
     monkeypatch.setattr(learning, "CALL_SECONDS", 0.3 if "loop" in name else 2)
-    (tmp_path / "a_learner.py").write_text(learner(*QUICK, *edit))
-    monkeypatch.chdir(tmp_path)
+    lines = learner(*QUICK, *edit).splitlines(keepends=True)
+    monkeypatch.setitem(linecache.cache, "a_learner.py", (0, None, lines, "a_learner.py"))
     with pytest.raises(ValueError, match="No page was written") as refusal:
-        share(world(*edit), "a.html")
+        share(world(*edit), tmp_path / "a.html")
     assert [word for word in words if word not in str(refusal.value)] == []
-    assert [path.name for path in tmp_path.iterdir()] == ["a_learner.py"]
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_walls_are_tried_only_where_they_can_be(tmp_path):
-    wide = "if all(neighbors[way].flavor.name == 'BARRIER' for way in [Direction.LEFT, Direction.RIGHT]):"  # fmt: skip
-    sim = world(*add_to_fall(f"{wide} assert 7 in (neighbors[Direction.LEFT].lifespan, neighbors[Direction.RIGHT].lifespan)"), PAINT, f"{PAINT}; self.particles[x][y].lifespan = 7")  # fmt: skip
-    share(sim, tmp_path / "a")  # Painted barriers have a 7, and walls are never on both sides.
+    wall = "found[way] = Particle(ParticleFlavor.BARRIER)"
+    both = "assert any(neighbors[way].lifespan != -9 for way in (Direction.LEFT, Direction.RIGHT))"
+    sim = world(*add_to_fall(both), wall, f"{wall}; found[way].lifespan = -9")
+    share(sim, tmp_path / "a")
     with pytest.raises(ValueError, match="RIGHT is off the grid"):
         share(type(sim)(1, 3), tmp_path / "a")
 

@@ -32,6 +32,8 @@ class PageBrush {
     };
     canvas.onpointermove = (event) => this.moveTo(event.pointerId, this.cellAt(event));
     canvas.onpointerup = canvas.onpointercancel = (event) => this.held.delete(event.pointerId);
+    // Or else a quick stroke counts as a fling, and the next tap on a button only ends that.
+    canvas.addEventListener("touchstart", (event) => event.preventDefault());
     canvas.onpointerleave = () => (ring.hidden = true);
     canvas.onkeydown = (event) => this.press(event);
     canvas.onfocus = () => canvas.matches(":focus-visible") && this.aim(this.cursor);
