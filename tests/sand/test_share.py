@@ -99,9 +99,9 @@ def test_what_cannot_be_shared_is_explained_and_no_file_is_written(name, tmp_pat
 
 
 def test_walls_are_tried_only_where_they_can_be(tmp_path):
-    wall = "found[way] = Particle(ParticleFlavor.BARRIER)"
-    both = "assert any(neighbors[way].lifespan != -9 for way in (Direction.LEFT, Direction.RIGHT))"
-    sim = world(*add_to_fall(both), wall, f"{wall}; found[way].lifespan = -9")
+    sides = "neighbors[Direction.LEFT], neighbors[Direction.RIGHT]"
+    sim = world(*add_to_fall(f"assert any(p.flavor != ParticleFlavor.BARRIER for p in [{sides}])"))
+    del type(sim).LETTER_TO_PARTICLE["b"]  # So the only barriers are the walls.
     share(sim, tmp_path / "a")
     with pytest.raises(ValueError, match="RIGHT is off the grid"):
         share(type(sim)(1, 3), tmp_path / "a")

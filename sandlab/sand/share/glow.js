@@ -1,4 +1,4 @@
-// The light that the world throws on the page around it: a tiny, blurred copy of the picture.
+// The light that the world throws, over itself and on the page: a tiny, blurred copy of it.
 
 const GLOW_INSIDE = 24, GLOW_BORDER = 12, GLOW_SIDE = GLOW_INSIDE + 2 * GLOW_BORDER;
 const GLOW_SAMPLES = 3, GLOW_BLUR = 3, GLOW_EASE = 0.2;
@@ -9,10 +9,12 @@ class PageGlow {
   blurred = [this.light.slice(), this.light.slice()];
   image = new ImageData(GLOW_SIDE, GLOW_SIDE);
 
-  /** @param {HTMLCanvasElement} canvas */
-  constructor(canvas) {
-    canvas.width = canvas.height = GLOW_SIDE;
-    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  /** @param {HTMLCanvasElement} around @param {HTMLCanvasElement} over */
+  constructor(around, over) {
+    around.width = around.height = GLOW_SIDE;
+    over.width = over.height = GLOW_INSIDE;
+    this.around = around.getContext("2d");
+    this.over = over.getContext("2d");
   }
 
   /** Move part of the way to this picture, so that nothing flickers. @param {ImageData} picture */
@@ -46,6 +48,7 @@ class PageGlow {
       for (let part = 0; part < 3; part++) image.data[4 * n + part] = (255 * soft[3 * n + part]) / most;
       image.data[4 * n + 3] = 255 * (1 - Math.exp(-most / 70));
     }
-    this.context.putImageData(image, 0, 0);
+    this.around?.putImageData(image, 0, 0);
+    this.over?.putImageData(image, -GLOW_BORDER, -GLOW_BORDER);
   }
 }

@@ -15,6 +15,13 @@ function tellOfTrouble(text) {
   Object.assign(pagePart("trouble", HTMLElement), { textContent: text, hidden: false });
 }
 
+/** Darken each cell a little, at random. @param {HTMLCanvasElement} canvas */
+function drawGrain(canvas) {
+  const grain = new ImageData(canvas.width, canvas.height);
+  for (let alpha = 3; alpha < grain.data.length; alpha += 4) grain.data[alpha] = 28 * Math.random() ** 2;
+  canvas.getContext("2d")?.putImageData(grain, 0, 0);
+}
+
 /** @param {Blob} clip */
 function offerClip(clip) {
   if (!clip.size) return tellOfTrouble("Nothing was filmed. Try recording for longer.");
@@ -39,7 +46,8 @@ function playPage(world) {
   const record = pagePart("record", HTMLButtonElement), recordLabel = pagePart("record-label", HTMLElement);
   let isPlaying = true, isStale = true, due = 0, frames = 0;
 
-  const glow = new PageGlow(pagePart("glow", HTMLCanvasElement));
+  const glow = new PageGlow(pagePart("glow", HTMLCanvasElement), pagePart("haze", HTMLCanvasElement));
+  drawGrain(pagePart("grain", HTMLCanvasElement));
   const brush = new PageBrush(world, canvas, pagePart("ring", HTMLElement), () => {
     isStale = true;
     classList.toggle("painted", true);
@@ -135,6 +143,9 @@ function playPage(world) {
       readControls();
     } else if (key === " " && !document.activeElement?.matches("button, summary, #distinct")) {
       buttons.play();
+    } else if (key.startsWith("arrow") && document.activeElement === document.body) {
+      canvas.focus();
+      brush.press(event);
     } else {
       return;
     }
