@@ -36,8 +36,7 @@ class Inspection:
             function = trial.yours.find(part)
             names = getattr(getattr(function, "__code__", None), "co_names", ())
             used = sorted(self._used.union(names).intersection(self._setting.stand_ins))
-            is_absent = self._is_absent() and trial.yours.has(part)
-            if is_absent:
+            if self._is_left_to_an_earlier_cell() and trial.yours.has(part):
                 absence = missing_fault(self._track, self._cell, part)
                 if finding is None:
                     older = "The one from an earlier cell does this task already."
@@ -47,10 +46,13 @@ class Inspection:
                 return Result(absence._replace(found=absence.found + older))
             return Result(finding and self._explained(name, trial, finding), trial.notes, used)
 
-    def _is_absent(self) -> bool:
-        is_asked_for = self._setting.part in self._track.written_in(self._task)
-        is_written = self._setting.whole or self._setting.part in parts_written(self._cell)
-        return is_asked_for and not is_written
+    def _is_left_to_an_earlier_cell(self) -> bool:
+        part = self._setting.part
+        if self._setting.whole or part not in self._track.written_in(self._task):
+            return False
+        cells = self._loader.source(self._setting.task).cells
+        writers = [cell for cell in cells if part in parts_written(cell)]
+        return bool(writers) and self._cell not in writers
 
     def _load(self) -> Program:
         return self._loader.at(self._setting.task, self._setting.stand_ins, self._noting_use)

@@ -228,3 +228,14 @@ def test_a_method_that_need_not_return_is_never_told_to():
 def test_a_name_with_no_value_is_placed_on_the_line_that_reads_it():
     body = "class Board:\n    def place(self, index, color):\n        for _ in range(99): pass\n        dead = set()\n        for other in other.neighbors(index): pass"
     assert "line 6, in place" in verdict(6, body, GO).text()
+
+
+@pytest.mark.parametrize("fields", ["flavor: ParticleFlavor", "pass"])
+def test_a_dataclasss_own_init_is_not_put_down_to_an_earlier_cell(fields):
+    body = (
+        f"from dataclasses import dataclass\n@dataclass\nclass Particle:\n    {fields}\n"
+        "    def __post_init__(self):\n        self.lifespan = LIFESPANS.get(self.flavor, -1)"
+    )
+    found = verdict(2, body)
+    assert "earlier cell" not in found.message
+    assert (found.status == "passed") == (fields != "pass")
