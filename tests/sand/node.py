@@ -1,4 +1,4 @@
-"""Runs JavaScript in Node, beside the browser's loop."""
+"""Runs JavaScript in Node."""
 
 import base64
 import json
@@ -23,7 +23,7 @@ require("readline").createInterface({ input: process.stdin }).on("line", async (
 @contextmanager
 def node(*scripts):
     """Gives `call(function, *values)`, where the function is JavaScript that can use the scripts."""
-    source = "\n".join([*(path.read_text() for path in (KERNEL, *scripts)), SERVER])
+    source = "\n".join([*scripts, SERVER])
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(["node", "-e", source], **pipes) as process:
 

@@ -13,7 +13,7 @@ from sandlab.sand.outcomes import futures
 from sandlab.sand.share.learning import LearnedWorld
 from sandlab.sand.share.packing import contents
 from tests.programs import CONFORMANCE, ROOT, learner, load
-from tests.sand.node import node
+from tests.sand.node import KERNEL, node
 from tests.sand.test_turbo import FAITHFUL
 
 PLAY = """(packed, boards) => boards.map(([scene, ticks]) => {
@@ -31,7 +31,7 @@ PLAY = """(packed, boards) => boards.map(([scene, ticks]) => {
 
 @pytest.fixture(scope="module")
 def call():
-    with node(ROOT / "sandlab/sand/share/world.js") as call:
+    with node(KERNEL.read_text(), (ROOT / "sandlab/sand/share/world.js").read_text()) as call:
         yield call
 
 

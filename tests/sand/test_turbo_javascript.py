@@ -1,19 +1,27 @@
-import random
+import re
+from collections import Counter
+from fractions import Fraction
 
 import numpy as np
 import pytest
 
 from benchmarks.scenes import MIXED, scene
 from sandlab import FastSimulator, extras
+from sandlab.odds import sampling
 from sandlab.sand.turbo import engine, kernel
 from tests.programs import learner, load
-from tests.sand.node import as_ints, as_text, node
+from tests.sand.node import KERNEL, as_ints, as_text, node
 from tests.sand.test_turbo import FAITHFUL
 
 SWEEP = """(arrays, here, end, key, idle) => {
   const [cells, ...others] = arrays.map(ints);
   return [turboKernel.sweep(cells, ...others, here, end, BigInt(key), idle), text(cells)];
 }"""
+SPLIT_MIX = """const mix = (high, low) => {
+  let z = BigInt.asUintN(64, (BigInt(high) << 32n | BigInt(low >>> 0)) * 0x9e3779b97f4a7c15n);
+  z = BigInt.asUintN(64, (z ^ z >> 30n) * 0xbf58476d1ce4e5b9n);
+  return Number(BigInt.asUintN(64, (z ^ z >> 27n) * 0x94d049bb133111ebn) >> 34n);
+};"""
 
 
 class KernelInNode:
@@ -35,15 +43,21 @@ class KernelInNode:
 
 @pytest.fixture(scope="module")
 def call():
-    with node() as call:
+    """The loop, with Numba's dice in place of its own."""
+    with node(
+        re.sub(r"const mix = .*?};", SPLIT_MIX, KERNEL.read_text(), count=1, flags=re.S)
+    ) as call:
         yield call
 
 
-def test_it_rolls_numbas_dice(call):
-    keys = [0, 2**31, 2**32 - 1, 2**32, *(random.getrandbits(57) for _ in range(300))]
-    for key in keys:
-        salt = random.randrange(200)
-        assert KernelInNode(call).roll(key, salt) == kernel.roll(key, salt)
+@pytest.mark.parametrize(("further", "salt"), [(0, 1), (1, 0), (601, 0), (2**32, 0), (2**22, 1)])
+def test_its_own_dice_are_fair_and_unrelated(further, salt):
+    pairs = """(further, salt) => Array.from({ length: 20000 }, (_, key) =>
+      [turboKernel.roll(key, 0) >> 28, turboKernel.roll(key + further, salt) >> 28].join(""))"""
+    with node(KERNEL.read_text()) as call:
+        counts = Counter(call(pairs, further, salt))
+    even = {f"{one}{other}": Fraction(1, 16) for one in range(4) for other in range(4)}
+    assert sampling.worst_surprise(counts, even) < 12
 
 
 def sinking():

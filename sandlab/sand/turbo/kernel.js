@@ -1,5 +1,5 @@
-// The loop of kernel.py, for a browser. It reads the same tables (layout.py) and rolls the same
-// dice, so one seed gives one world in both. It is a plain script, which needs nothing else:
+// The loop of kernel.py, for a browser. It reads the same cells and tables (layout.py), and stops
+// in the same places. It is a plain script, which needs nothing else:
 //     new Function(`${source}; return turboKernel`)()
 
 // oxlint-disable-next-line no-unused-vars -- Other scripts use it.
@@ -10,23 +10,14 @@ const turboKernel = (() => {
   const { imul } = Math;
 
   /**
-   * The top half of a product of two 64-bit numbers, each given as its halves. A float holds
-   * `low * byLow` to within 2 ** 11, which is near enough once the exact low half is taken off.
-   * @type {(high: number, low: number, byHigh: number, byLow: number) => number}
+   * 30 random bits from the halves of a key. kernel.py's dice multiply 64-bit numbers, which would
+   * double the time of a tick here. So one seed gives one world, but not the one that Numba gives.
+   * @type {(high: number, low: number) => number}
    */
-  const topOfProduct = (high, low, byHigh, byLow) =>
-    ((((low >>> 0) * byLow - (imul(low, byLow) >>> 0)) * 2 ** -32 + 0.5) | 0) +
-    imul(low, byHigh) + imul(high, byLow) | 0;
-
-  /** SplitMix64's top 30 bits. @type {(high: number, low: number) => number} */
   const mix = (high, low) => {
-    high = topOfProduct(high, low, 0x9e3779b9, 0x7f4a7c15);
-    low = imul(low, 0x7f4a7c15);
-    low ^= low >>> 30 | high << 2;
-    high = topOfProduct(high ^ high >>> 30, low, 0xbf58476d, 0x1ce4e5b9);
-    low = imul(low, 0x1ce4e5b9);
-    low ^= low >>> 27 | high << 5;
-    return topOfProduct(high ^ high >>> 27, low, 0x94d049bb, 0x133111eb) >>> 2;
+    low = imul(low ^ low >>> 16, 0x21f0aaad) ^ high;
+    low = imul(low ^ low >>> 15, 0x735a2d97);
+    return imul(low ^ low >>> 15, 0x2c1b3c6d) >>> 2;
   };
 
   /** @type {(key: number | bigint) => [high: number, low: number]} */
