@@ -153,8 +153,12 @@ class OddsEstimator:
     def _sample(
         self, run: Callable[[], Any], case: Case, expected: Odds, slack: Fraction
     ) -> Measured:
-        results = [run() for _ in range(self._first_size(case, expected))]
+        size = self._first_size(case, expected)
+        results = [run() for _ in range(min(size, KIND_SAMPLE))]
         counts = Counter(results)
+        while len(results) < size and sampling.could_be(counts, expected, float(slack)):
+            results += (more := [run() for _ in range(min(size - len(results), KIND_SAMPLE))])
+            counts.update(more)
         if len(expected) == 1 and counts.keys() == expected.keys():
             return Measured(expected, len(results))
         while self._doubting < DOUBT_SECONDS and _is_doubtful(counts, expected, float(slack)):
