@@ -39,6 +39,7 @@ TASK_KEYS = {
     "hints": list[str],
     "mistake": list[dict],
     "optional": bool,
+    "must_run": bool,
 }
 
 
@@ -65,6 +66,7 @@ class Task:
     hints: list[str] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
     optional: bool = False
+    must_run: bool = False  # A notebook says "passed" only once the whole cell has run there.
     spot: Spot | None = None
     answer_spot: Spot | None = None
 

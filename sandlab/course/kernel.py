@@ -115,10 +115,13 @@ class CourseKernel:
                 )
                 display(views.message(text))
 
-    def run(self, cell: Cell, statements: list[ast.stmt], if_stopped: str) -> None:
-        """Like an ordinary cell, but with a time limit, and an error shows only their own lines."""
+    def run(self, cell: Cell, statements: list[ast.stmt], if_stopped: str) -> bool:
+        """Like an ordinary cell, but with a time limit, and an error shows only their own lines.
+
+        Returns whether it ran to its end.
+        """
         if not statements:
-            return
+            return True
         verdicts = self.session(self.track).check_what_runs()
         loops = [verdict.task for verdict in verdicts if verdict.status == Status.TIMED_OUT]
         seconds = SUSPECT_SECONDS if loops else CELL_SECONDS
@@ -135,9 +138,10 @@ class CourseKernel:
                 limit = f"The limit here is {seconds} seconds{why}. An ordinary cell has none."
                 fault = fault._replace(found=f"{fault.found}\n{limit}")
             display(views.stopped(if_stopped, fault))
-        else:
-            if value is not None:
-                display(value)
+            return False
+        if value is not None:
+            display(value)
+        return True
 
 
 def _execute(node: ast.stmt, filename: str, namespace: dict[str, Any]) -> Any:

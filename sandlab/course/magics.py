@@ -22,6 +22,11 @@ from sandlab.support import files
 from sandlab.support.errors import Complaint
 from sandlab.support.faults import Fault, Status
 
+ONLY_REHEARSED = (
+    "Mend that, and run the cell again. It is saved, and `%progress` counts it, because a check "
+    "cuts this cell short and cannot see your files."
+)
+
 
 def plainly(magic: Callable[..., None]) -> Callable[..., None]:
     """A mistyped command gets one line of explanation, not our traceback."""
@@ -127,7 +132,14 @@ class CourseMagics(Magics):
             if where := remarks.out_of_reach(fault, cell, theirs, track.tools, folders):
                 verdict = verdict._replace(fault=fault._replace(advice=where, mend=""))
         verdict = verdict._replace(notes=notes)
-        display(views.verdict(track, verdict, session.offers_answers))
+        shown = views.verdict(track, verdict, session.offers_answers)
+        if task.must_run and verdict.status == Status.PASSED:
+            self.kernel.load(track, task.number)
+            stopped = f"Task {task.number}, {task.title}: this cell stopped."
+            has_run = self.kernel.run(cell, session.scratch_code(cell), stopped)
+            display(shown if has_run else views.message(ONLY_REHEARSED))
+            return
+        display(shown)
         self.kernel.load(track, task.number)
         if not (fault and fault.stops_work):
             self.kernel.run(

@@ -46,8 +46,16 @@ class Complaint(ValueError):
     """Something to tell the learner that is no crash."""
 
 
+class Explained(Complaint):
+    """A complaint that comes with its own fault to show."""
+
+    fault: Fault
+
+
 def crash_fault(error: BaseException, home: str = "", guess: bool = True) -> Fault:
     """`home` is the file whose line to point at. With `guess`, it may offer a likelier name."""
+    if isinstance(error, Explained):
+        return error.fault
     frames = their_frames(error)
     found = _cause(error)
     if guess and (name := suggestion(error)):

@@ -84,6 +84,19 @@ def test_task_21_can_record_a_world_from_another_cell(kernel, folder):
     assert (folder / "a.gif").is_file()
 
 
+def test_task_21_is_not_said_to_pass_if_its_cell_then_stops(kernel, folder):
+    notebook = kernel()
+    cell = '%%task 21\nshare(load_scene("mine.scene", ParticleSimulator), "a.html")'
+    shown = notebook.run(cell)
+    assert "passed" not in shown and "No such file" in shown and "mine.scene" in shown
+    (folder / "mine.scene").write_text("s.")
+    shown = notebook.run(cell)
+    assert "passed" in shown and "Download a.html" in notebook.html
+    notebook.run('%%task 20 a\n@flavor("SAND")\ndef sand(self, n):\n    id(self)\n    self.fall(n)')
+    shown = notebook.run(cell)
+    assert "passed" not in shown and "`id`" in shown and "can still film" in shown
+
+
 def test_an_open_canvas_takes_up_new_state_and_undo_brings_it_back(kernel):
     notebook = kernel()
     notebook.run("%begin 20\nbox = Sandbox(ParticleSimulator.from_board_string('s\\n.\\n.'))")

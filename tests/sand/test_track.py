@@ -140,12 +140,16 @@ def test_a_rule_has_to_do_something_or_say_that_it_does_not(code, status, words)
         ("def film(world):\n    record(world, 'a.gif')\nfor one in worlds:\n    film(one)", "passed", "`worlds`"),
         ("record(sim, 'a.avi')", "crashed", ".gif"),
         ("record(sim)", "crashed", "path"),
+        (WORLD + "share(world, 'a.html', 'Mine')", "passed", "asked `share` for `a.html`"),
+        ("from sandlab import share\nshare(box, name, title=name)", "passed", "`box`, `name`"),
+        (WORLD + "share(world, 'a.gif')", "crashed", ".html"),
+        ("world = ...\nshare(world, 'a.html')", "crashed", "line 3"),
         ("recrod(sim, 'a.gif')", "crashed", "`record`"),
         ("film(sim, 'a.gif')", "failed", "made no clip"),
         (WORLD + "record(wrold, 'a.gif')", "crashed", "`world`"),
     ],
 )  # fmt: skip
-def test_a_video_passes_only_if_running_the_cell_makes_a_clip(code, status, words):
+def test_task_21_passes_only_if_running_the_cell_makes_a_clip_or_a_page(code, status, words):
     found = optional(21, code)
     assert found.status == status and words in found.message
 

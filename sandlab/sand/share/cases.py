@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from sandlab.sand.share.states import WALL, WholeStates
 from sandlab.sand.share.tracer import ASK, COMPARE
 from sandlab.sand.turbo.layout import DICE, FLAVOR, FLAVOR_BITS, FLAVOR_MASK, ROLL_END
+from sandlab.sand.turbo.probe import Offset
 from sandlab.sand.turbo.purity import Unfaithful
 from sandlab.sand.turbo.tables import Decision, Write
 
@@ -41,20 +42,20 @@ class Question:
 
 class CaseTree:
     def __init__(
-        self, states: WholeStates, steps: dict[int, tuple[int, int]], width: int, height: int
+        self, states: WholeStates, steps: list[tuple[int, Offset]], width: int, height: int
     ) -> None:
-        """`steps` gives how far across and up each offset is."""
+        """`steps` has each offset, with how far across and up it is. Two walls may share one."""
         self.root = Question((FLAVOR, 0))
         self.questions = [self.root]
         self._states = states
-        self._offsets = list(steps)
+        self._offsets = [offset for offset, _ in steps]
         # Walls lie only along the edges, so most arrangements of them can never be met.
         xs, ys = ({side // 2, *range(side)[:3], *range(side)[-3:]} for side in (width, height))
         self._walls = sorted(
             {
                 tuple(
                     offset
-                    for offset, (dx, dy) in steps.items()
+                    for offset, (dx, dy) in steps
                     if not (0 <= x + dx < width and 0 <= y + dy < height)
                 )
                 for x, y in product(xs, ys)
@@ -127,7 +128,7 @@ class CaseTree:
                 for offset, allowed in choices.items()
             }
             if found := self._solve(walled, comparisons):
-                return NewCase([states.all_cells[_first(s)] for s in found.values()], rolls)
+                return NewCase([states.all_cells[_first(found[n])] for n in self._offsets], rolls)
         return None
 
     def _solve(self, choices: Choices, comparisons: list[tuple[Any, ...]]) -> Choices | None:

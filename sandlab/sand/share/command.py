@@ -12,7 +12,7 @@ from sandlab.course.workspace import Workspace, nearest_root
 from sandlab.sand.scenes import load_scene, read_scene
 from sandlab.sand.share import refusals
 from sandlab.sand.share.learning import SECONDS_A_CELL, SET_UP_SECONDS
-from sandlab.sand.share.page import checked_title, require_page_name, share
+from sandlab.sand.share.page import checked_options, share
 from sandlab.simulator import ParticleSimulator
 from sandlab.support import errors
 from sandlab.support.time_limit import Stopped, guarded
@@ -22,9 +22,7 @@ def share_scene(
     scene: Path, output: Path | None, rules: str | None, title: str | None, replace: bool
 ) -> str:
     """Returns a few lines on what was done."""
-    output = output or Path(f"{scene.stem}.html")
-    require_page_name(output, replace)
-    checked_title(title, output)
+    output, title, _ = checked_options(output or Path(f"{scene.stem}.html"), title, None, replace)
     track = load_track(MAIN_TRACK)
     has_answers = nearest_root(Path.cwd()) and Workspace.find(Path.cwd()).cells(track)
     if rules is None and has_answers and not _is_from_the_extras(scene):

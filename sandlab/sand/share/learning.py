@@ -27,7 +27,7 @@ CALL_SECONDS = 2
 SET_UP_SECONDS, SECONDS_A_CELL = 5, 100e-6
 REAL_TRIES = 500
 
-# It is told how many of the questions that have been found so far are done, and how many they are.
+# It is told how many steps are done, and how many have been found so far.
 Progress = Callable[[int, int], None]
 
 
@@ -114,21 +114,28 @@ class LearnedWorld:
             if not is_color(color := self._particle(number, "color").color()):
                 raise Unfaithful("`color` does not always give three numbers from 0 to 255")
             self.colors.append((int(color[0]), int(color[1]), int(color[2])))
-            self._particle(number, "paint")
-            self.dabs.append(self.brushes.dabs(states.all_cells[number]))
         self.study.require_no_side_effects()
+
+    def _learn_brushes(self) -> None:
+        """The slowest thing to learn of a state, so it waits until the rules have been accepted."""
+        while (number := len(self.dabs)) < len(self.states.all):
+            self._particle(number, "paint")
+            self.dabs.append(self.brushes.dabs(self.states.all_cells[number]))
+            self._learn_new_states()
+            asked = len(self.tree.questions)
+            self._progress(asked + number, asked + len(self.states.all))
 
     def _particle(self, number: int, method: str) -> Any:
         self._begin(lambda: refusals.called_on(method, self.states.all[number]))
         return self.states.particle(self.states.all_cells[number])
 
     def _learn_rules(self) -> bool:
-        """False if a rule set a new attribute, which the earlier cases did not follow."""
+        """False if a new attribute has turned up, which the earlier cases did not follow."""
         states, study, grid = self.states, self.study, self.grid
         if used := states.names & study.probe.names:
             self._give_up(f"its `tick` or `get_neighbors` looks at a particle's `{min(used)}`")
         self.tracer = tracer = WholeTracer(study.probe, states, grid.stride, study.rules)
-        steps = dict(zip(tracer.offsets, tracer.steps, strict=True))
+        steps = list(zip(tracer.offsets, tracer.steps, strict=True))
         self.tree = tree = CaseTree(states, steps, grid.width, grid.height)
         self.cases, known = 0, WALL
         while known != len(states.all):  # A new state can be a new answer to an old question.
@@ -140,8 +147,9 @@ class LearnedWorld:
                     self._learn_new_states()
                     if states.names != tracer.names:
                         return False
-                    self._progress(done, len(tree.questions))
-        return True
+                    self._progress(done, len(tree.questions) + len(states.all))
+            self._learn_brushes()
+        return states.names == tracer.names
 
     def _learn_case(self, case: NewCase) -> None:
         self.cases += 1

@@ -102,15 +102,9 @@ def share(
 def write_page(
     sim: Any, path: Path, title: str | None, link: Any, replace: bool, progress: Progress
 ) -> SharedPage:
-    path = path if path.suffix or not path.name else path.with_suffix(ENDINGS[0])
-    require_page_name(path, replace)
-    title, link = checked_title(title, path), _checked_link(link)
+    path, title, link = checked_options(path, title, link, replace)
+    simulator = checked_world(sim)
     has_character = getattr(sim, "character", None) is not None or _has_own_character()
-    simulator = adapter.unwrapped(getattr(sim, "simulator", sim))
-    adapter.require_simulator(simulator)
-    checked_size("A page's width", simulator.width, MOST_SIDE)
-    checked_size("A page's height", simulator.height, MOST_SIDE)
-
     world = LearnedWorld(simulator, progress)
     with refusals.explaining(lambda: Fault(Status.FAILED)):
         tables = packed(world)
@@ -138,6 +132,22 @@ def write_page(
     return SharedPage(path, notes, html)
 
 
+def checked_world(sim: Any) -> Any:
+    simulator = adapter.unwrapped(getattr(sim, "simulator", sim))
+    adapter.require_simulator(simulator)
+    checked_size("A page's width", simulator.width, MOST_SIDE)
+    checked_size("A page's height", simulator.height, MOST_SIDE)
+    return simulator
+
+
+def checked_options(
+    path: Path, title: Any = None, link: Any = None, replace: bool = False
+) -> tuple[Path, str, PageLink | None]:
+    path = path if path.suffix or not path.name else path.with_suffix(ENDINGS[0])
+    require_page_name(path, replace)
+    return path, _checked_title(title, path), _checked_link(link)
+
+
 def require_page_name(path: Path, replace: bool = True) -> None:
     files.require_output(path, "A page", ENDINGS)
     if path.exists() and not replace:
@@ -150,7 +160,7 @@ def require_page_name(path: Path, replace: bool = True) -> None:
             )
 
 
-def checked_title(title: Any, path: Path) -> str:
+def _checked_title(title: Any, path: Path) -> str:
     if title is not None and not isinstance(title, str):
         raise TypeError(f"A title is text, not {title!r}.")
     if not (title := " ".join((title or "").split())):

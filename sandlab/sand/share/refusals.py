@@ -39,8 +39,8 @@ WHAT_TO_CHANGE = {
     ),
     "one barrier lies": "Have `get_neighbors` make a new BARRIER for each place off the grid.",
     "` holds a": "Keep only numbers, text, True, False, None, flavors, or tuples of these.",
-    "rolls dice when": (
-        "Roll in the flavor's rule instead, and keep the result in its lifespan or its state."
+    "rolls dice when|differs from side": (
+        "Roll only in a rule, and keep the result in the particle's lifespan or its state."
     ),
     "questions": (
         "A loop that rolls until it is lucky has no last case. Make a list of the choices that "
@@ -63,7 +63,7 @@ IN_GENERAL = (
 A_CLIP_WILL_DO = "`record` can still film this world as it is."
 
 
-class CannotShare(errors.Complaint):
+class CannotShare(errors.Explained):
     def __init__(self, fault: Fault) -> None:
         super().__init__(f"{HEADLINE}\n\n{fault.text()}")
         self.fault = fault

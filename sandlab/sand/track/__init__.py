@@ -34,4 +34,4 @@ CHECKS = {
 }
 
 SLIPS = [slips.particle_compared_to_flavor, slips.name_rebound]
-SMOKE_TESTS = {20: smoke_tests.additions, 21: video.makes_a_clip}
+SMOKE_TESTS = {20: smoke_tests.additions, 21: video.shows_a_world}

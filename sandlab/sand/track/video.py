@@ -1,4 +1,4 @@
-"""The smoke test for task 21: run the cell in a folder of its own, and see a clip made."""
+"""The smoke test for task 21: run the cell in a folder of its own, and see something made."""
 
 import ast
 from contextlib import ExitStack, chdir
@@ -15,6 +15,7 @@ from .stand_ins import Unseen, run_alone
 STAND_IN_SIDE = 150  # so that a cell which paints on its scene finds the canvas's cells
 TICKED_CELLS = 20_000  # past this many in all, the cell's own ticks are skipped
 MOST_TICKS = 100_000
+REHEARSED = ("record", "share", "load_scene", "save_scene")
 ON_ITS_OWN = "We ran this cell on its own, with stand-ins for any names from other cells."
 
 
@@ -22,7 +23,7 @@ class Rehearsal:
     """The notebook's tools, made quick, and writing only to `folder`."""
 
     def __init__(self, program: Program, folder: Path) -> None:
-        self.clips: list[str] = []
+        self.made: list[str] = []  # each completes "and it ..."
         self.unseen_scenes: list[str] = []
         self._simulator = program["ParticleSimulator"]
         self._real_tick = self._simulator.tick
@@ -46,8 +47,21 @@ class Rehearsal:
             ticks = 1
         self._ticked_cells = 0
         made = self._recording.record(sim, clip, ticks, **options | {"turbo": False})
-        self.clips.append(shown)
+        self.made.append(f"recorded the start of {shown}")
         return made
+
+    def share(self, sim: Any, path: Any, title: Any = None, **options: Any) -> Any:
+        """Learning every case would take too long, so only the arguments are tried."""
+        pages = resolve_name("sandlab.sand.share.page")
+        if not isinstance(sim, Unseen):
+            pages.checked_world(sim)
+        options |= {"title": title}
+        options = {name: one for name, one in options.items() if not isinstance(one, Unseen)}
+        name = "page.html" if isinstance(path, Unseen) else Path(path).name
+        page, *_ = pages.checked_options(self._folder / name, **options)
+        shown = "a page" if isinstance(path, Unseen) else f"`{page.name}`"
+        self.made.append(f"asked `share` for {shown}")
+        return pages.SharedPage(page, [], "")
 
     def save_scene(self, sim: Any, path: Any) -> None:
         resolve_name("sandlab.sand.scenes:save_scene")(sim, self._folder / Path(path).name)
@@ -84,12 +98,12 @@ class Uncompiled:
         self.__wrapped__.tick()
 
 
-def makes_a_clip(program: Program, cell: Cell) -> str:
+def shows_a_world(program: Program, cell: Cell) -> str:
     from unittest.mock import patch  # Only now: it is slow to load.
 
     with TemporaryDirectory() as folder, chdir(folder), ExitStack() as undo:
         rehearsal = Rehearsal(program, Path(folder))
-        tools = {name: getattr(rehearsal, name) for name in ("record", "load_scene", "save_scene")}
+        tools = {name: getattr(rehearsal, name) for name in REHEARSED}
         tools["FastSimulator"] = Uncompiled
         undo.enter_context(patch.dict(vars(resolve_name("sandlab")), tools))
         program.put("ParticleSimulator.tick", lambda world: rehearsal.tick(world), undo)
@@ -97,7 +111,7 @@ def makes_a_clip(program: Program, cell: Cell) -> str:
         tools |= {name: resolve_name(f"sandlab:{name}") for name in named & {"Sandbox", "outcomes"}}
         try:
             names = {"display": do_nothing} | program.space | tools
-            unseen = run_alone(cell, names, takes_unseen=[rehearsal.record])
+            unseen = run_alone(cell, names, takes_unseen=[rehearsal.record, rehearsal.share])
         except Exception as error:
             error.add_note(ON_ITS_OWN)
             raise
@@ -105,14 +119,13 @@ def makes_a_clip(program: Program, cell: Cell) -> str:
     if unseen:
         listed = ", ".join(f"`{name}`" for name in unseen)
         stood_in = f" A check cannot see other cells, so it used a stand-in for {listed}."
-    if not rehearsal.clips:
+    if not rehearsal.made:
         raise Complaint(
-            f"We ran this cell, and it made no clip: it does not call `record` yet.{stood_in}"
+            "We ran this cell, and it made no clip and no page: "
+            f"it does not call `record` or `share` yet.{stood_in}"
         )
-    said = (
-        f"We ran this cell, cut short, and it recorded the start of {rehearsal.clips[0]}.{stood_in}"
-    )
+    said = f"We ran this cell, cut short, and it {rehearsal.made[0]}.{stood_in}"
     if rehearsal.unseen_scenes:
         scene = rehearsal.unseen_scenes[0]
         said += f" A check cannot see your files, so an empty world stood in for `{scene}`."
-    return f"{said} Whether the clip is good is up to you."
+    return f"{said} Whether it is good is up to you."
