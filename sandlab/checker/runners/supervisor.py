@@ -26,8 +26,8 @@ POLL_SECONDS = 0.02
 MOST_SILENT_POLLS = 30 / POLL_SECONDS
 MOST_STARTING_POLLS = 120 / POLL_SECONDS
 START = (
-    "import sys; sys.path.append(sys.argv.pop()); "
-    "from sandlab.checker.runners.worker import main; main()"
+    "import sys; sys.path.append(sys.argv[1]); "
+    "from sandlab.checker.runners.worker import main; main(*sys.argv[2:])"
 )
 # The same order of sets on every run, and no memory spent on NumPy's thread pool.
 SETTINGS = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -43,23 +43,26 @@ class Supervisor:
     def __init__(self) -> None:
         self._start()
 
-    def _start(self) -> None:
+    def _start(self, *latest: str) -> None:
+        """`latest` is the track and task of the check before, for the worker to warm up on."""
         self._worker = subprocess.Popen(
-            [sys.executable, "-P", "-c", START, str(PACKAGE.parent)],
+            [sys.executable, "-P", "-c", START, str(PACKAGE.parent), *latest],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=tempfile.gettempdir(),
             env=os.environ | SETTINGS,
+            # A group of its own, on each system, so that Ctrl+C does not reach a learner's code.
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._heard: queue.SimpleQueue[list[Any]] = queue.SimpleQueue()
         threading.Thread(target=_read, args=(self._worker.stdout, self._heard), daemon=True).start()
         self._close = weakref.finalize(self, _close, self._worker)
 
-    def _restart(self) -> None:
+    def _restart(self, *latest: str) -> None:
         self._close()
-        self._start()
+        self._start(*latest)
 
     def messages(self, request: dict[str, Any]) -> Generator[list[Any], None, None]:
         """What one check says. If it never finishes, the last message is ["lost", the fault]."""
@@ -88,9 +91,9 @@ class Supervisor:
                     check = psutil.Process(values[0]) if kind == "started" else check
                 yield ["lost", ENDED] if kind in ("ended", "gone") else message
         finally:
-            self._finish(check, kind)
+            self._finish(check, kind, request)
 
-    def _finish(self, check: psutil.Process | None, kind: str) -> None:
+    def _finish(self, check: psutil.Process | None, kind: str, request: dict[str, Any]) -> None:
         """End the check. A worker that has run it in its own process is replaced at once."""
         if check and kind != "ended":
             _kill(check.pid)
@@ -98,7 +101,7 @@ class Supervisor:
             while check and kind not in ("ended", "gone"):
                 kind = self._heard.get(timeout=2)[0]
         if kind != "ended":
-            self._restart()
+            self._restart(request["track"], str(request["last"] or 0))
 
 
 def _overrun(memory: int, seconds: float, polls: int, has_started: bool) -> Fault | None:

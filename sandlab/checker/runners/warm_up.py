@@ -1,4 +1,4 @@
-"""Work that a worker does before it forks, so that this check and later ones find it cached.
+"""Work that a worker does ahead of a check, so that this check and later ones find it cached.
 
 None of it runs a learner's code.
 """
@@ -22,7 +22,7 @@ def prepare(track: Track, cells: Sequence[Cell], last: int | None) -> None:
     written = {cell.task for cell in cells}
     for task in track.required_up_to(last):
         if written & {task.number, WHOLE_FILE}:
-            _prepare_task(track, task.number)
+            prepare_task(track, task.number)
     if last is not None:  # A notebook sends the same cells again and again.
         assemble(track.required_cells(cells), track.names)
 
@@ -36,7 +36,7 @@ class ModelTrial(Trial):
 
 
 @cache
-def _prepare_task(track: Track, number: int) -> None:
+def prepare_task(track: Track, number: int) -> None:
     task = track.task(number)
     for part in task.parts:
         yours, model = (model_program(track, number) for _ in range(2))

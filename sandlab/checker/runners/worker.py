@@ -7,9 +7,10 @@ there is no `fork`, it runs one check and ends.
 import gc
 import json
 import os
+import queue
 import select
 import signal
-import sys
+import threading
 import traceback
 import warnings
 from collections.abc import Callable
@@ -19,7 +20,7 @@ from typing import IO, Any
 
 from sandlab.checker import limits
 from sandlab.checker.blame import Examiner
-from sandlab.checker.runners.warm_up import prepare
+from sandlab.checker.runners.warm_up import prepare, prepare_task
 from sandlab.checker.steps import Result, Steps
 from sandlab.checker.track import Track, read_track
 from sandlab.program.cells import Cell
@@ -27,7 +28,7 @@ from sandlab.program.cells import Cell
 Send = Callable[..., None]
 
 
-def main() -> None:
+def main(latest_track: str = "", latest_task: str = "0") -> None:
     requests, channel = _private(0, "r"), _private(1, "w")
 
     def send(*message: Any) -> None:
@@ -37,10 +38,10 @@ def main() -> None:
     warnings.simplefilter("ignore")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for whoever started us.
     gc.set_threshold(50_000)  # Checks make many small objects, and few cycles.
+    if not hasattr(os, "fork"):
+        return _check(_only_request(requests, latest_track, int(latest_task)), send)
     for line in requests:
         request = json.loads(line)
-        if sys.platform == "win32":
-            return _check(request, send)
         with suppress(Exception):  # The check will meet it again, and tell it.
             prepare(_track(request), _cells(request), request["last"])
         gc.freeze()
@@ -52,6 +53,25 @@ def _private(number: int, mode: str) -> IO[str]:
     stream = os.fdopen(os.dup(number), mode, encoding="ascii")
     os.dup2(os.open(os.devnull, os.O_RDWR), number)
     return stream
+
+
+def _only_request(requests: IO[str], latest_track: str, latest_task: int) -> dict[str, Any]:
+    """Wait for it, and meanwhile warm up: a learner goes on to the next task, or tries again."""
+    heard: queue.SimpleQueue[str] = queue.SimpleQueue()
+
+    def listen() -> None:
+        for line in requests:
+            heard.put(line)
+        os._exit(0)  # Whoever asked has gone, and no check outlives its grader.
+
+    threading.Thread(target=listen, daemon=True).start()
+    if latest_track:
+        with suppress(Exception):  # The check will meet it again, and tell it.
+            track = read_track(Path(latest_track))
+            for task in reversed(track.required_up_to(latest_task + 1)[-2:]):
+                if heard.empty():
+                    prepare_task(track, task.number)
+    return json.loads(heard.get())
 
 
 def _track(request: dict[str, Any]) -> Track:
