@@ -16,6 +16,10 @@ def no_fork(monkeypatch):
     monkeypatch.setattr(supervisor, "START", start)
 
 
+def before_start(monkeypatch, code):
+    monkeypatch.setattr(supervisor, "START", supervisor.START.replace("from ", f"{code}; from "))
+
+
 def text_once_written(path, lines=1):
     for _ in range(3000):
         if path.exists() and (text := path.read_text()).count("\n") >= lines:
@@ -26,13 +30,21 @@ def text_once_written(path, lines=1):
 
 def test_the_next_worker_warms_up_on_the_next_task_and_the_same_one(monkeypatch, tmp_path):
     note = f"lambda track, task: print(task, file=open({str(tmp_path / 'warmed')!r}, 'a'))"
-    spy = f"import sandlab.checker.runners.warm_up as w; w.prepare_task = {note}; from sandlab"
-    monkeypatch.setattr(supervisor, "START", supervisor.START.replace("from sandlab", spy))
+    before_start(monkeypatch, f"import sandlab.checker.runners.warm_up as w; w.prepare_task = {note}")
     runner = ProcessRunner()
     assert [v.status for v in runner.check(SAND, answers()[:2], 2)] == ["passed"] * 2
     assert text_once_written(tmp_path / "warmed", lines=2).split() == ["3", "2"]
     wrong = answers(edits={1: ("= 75", "= 57")})[:1]
     assert [v.status for v in runner.check(SAND, wrong, 1)] == ["failed"]
+
+
+def test_a_memory_hog_is_shown_its_line(monkeypatch):
+    before_start(monkeypatch, "import sandlab.checker.limits as s; s.MEMORY = 80 * 2**20")
+    hog = "hoard = [(b'x' * 10**7, __import__('threading').Event().wait(0.01)) for _ in range(99)]"
+    cells = answers(edits={2: ("self.flavor = flavor", f"{hog}\n        self.flavor = flavor")})
+    first, second = ProcessRunner().check(SAND, cells[:2], 2)
+    assert first.status == "passed"
+    assert "too much memory" in second.message and hog in second.message
 
 
 def test_a_check_ends_when_whoever_asked_for_it_has_gone(tmp_path):

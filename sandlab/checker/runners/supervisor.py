@@ -25,6 +25,8 @@ POLL_SECONDS = 0.02
 # Counted in polls, and not by the clock, so that a closed lid is only one.
 MOST_SILENT_POLLS = 30 / POLL_SECONDS
 MOST_STARTING_POLLS = 120 / POLL_SECONDS
+# Without `fork` a worker watches its own size, and needs room to notice first.
+MOST_MEMORY = limits.MEMORY * (1 if hasattr(os, "fork") else 2)
 START = (
     "import sys; sys.path.append(sys.argv[1]); "
     "from sandlab.checker.runners.worker import main; main(*sys.argv[2:])"
@@ -105,7 +107,7 @@ class Supervisor:
 
 
 def _overrun(memory: int, seconds: float, polls: int, has_started: bool) -> Fault | None:
-    if memory > limits.MEMORY:
+    if memory > MOST_MEMORY:
         return crash_fault(MemoryError())
     if seconds > limits.SILENT_SECONDS:
         return crash_fault(TookTooLong())

@@ -4,6 +4,7 @@ So it stays warm, and nothing that one learner's code changes is there for the n
 there is no `fork`, it runs one check and ends.
 """
 
+import ctypes
 import gc
 import json
 import os
@@ -11,6 +12,7 @@ import queue
 import select
 import signal
 import threading
+import time
 import traceback
 import warnings
 from collections.abc import Callable
@@ -26,6 +28,7 @@ from sandlab.checker.track import Track, read_track
 from sandlab.program.cells import Cell
 
 Send = Callable[..., None]
+WEIGH_SECONDS = 0.02
 
 
 def main(latest_track: str = "", latest_task: str = "0") -> None:
@@ -39,7 +42,9 @@ def main(latest_track: str = "", latest_task: str = "0") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for whoever started us.
     gc.set_threshold(50_000)  # Checks make many small objects, and few cycles.
     if not hasattr(os, "fork"):
-        return _check(_only_request(requests, latest_track, int(latest_task)), send)
+        request = _only_request(requests, latest_track, int(latest_task))
+        _watch_memory()
+        return _check(request, send)
     for line in requests:
         request = json.loads(line)
         with suppress(Exception):  # The check will meet it again, and tell it.
@@ -112,6 +117,25 @@ def _check(request: dict[str, Any], send: Send) -> None:
         send("verdicts", examiner.verdicts(request["last"]))
     except Exception:
         send("broke", traceback.format_exc(limit=-3))
+
+
+def _watch_memory() -> None:
+    """For want of `setrlimit`. A MemoryError names the learner's line, as a kill cannot."""
+    import psutil
+
+    process, checking = psutil.Process(), ctypes.c_ulong(threading.get_ident())
+    sleep = time.sleep  # A check swaps it for a stand-in.
+
+    def watch() -> None:
+        was_over = False
+        while True:
+            is_over = process.memory_info().rss > limits.MEMORY
+            if is_over and not was_over:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(checking, ctypes.py_object(MemoryError))
+            was_over = is_over
+            sleep(WEIGH_SECONDS)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _limit_memory() -> None:
