@@ -102,7 +102,7 @@ class Workspace:
         with self._changing(track):
             for path in self._answer_paths(track):
                 if answer_name(answer_cell(path.name, b"")) == answer_name(cell):
-                    path.rename(self._next_version(track, Path(answer_name(cell))))
+                    files.move(path, self._next_version(track, Path(answer_name(cell))))
 
     @contextmanager
     def _changing(self, track: Track) -> Iterator[None]:

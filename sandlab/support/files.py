@@ -79,7 +79,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        _replace(draft, path)
+        move(draft, path)
     except OSError as error:
         if str(error.filename) == str(draft):  # Nobody has heard of the draft.
             raise type(error)(error.errno, error.strerror, str(path)) from None
@@ -89,13 +89,13 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
-def _replace(draft: Path, path: Path) -> None:
-    """On Windows, a virus scanner or OneDrive can hold a new file for a moment."""
+def move(source: Path, path: Path) -> None:
+    """On Windows, a virus scanner or OneDrive can hold a file for a moment."""
     for pause in (0.05, 0.1, 0.2, 0.5, 1, 2) if sys.platform == "win32" else ():
         with suppress(PermissionError):
-            return os.replace(draft, path)
+            return os.replace(source, path)
         time.sleep(pause)
-    return os.replace(draft, path)
+    return os.replace(source, path)
 
 
 def clear_drafts(folder: Path, names: str, seconds_old: float = 0) -> None:
