@@ -1,11 +1,12 @@
 """Set sandlab up in ./.venv, and run it. This needs nothing but Python 3.11 or newer.
 
 python3 run.py start [DIR]    open the course (any other `sandlab` command works too)
-python3 run.py test           lint, type-check and run every test
+python3 run.py test           lint, type-check and run every test (this needs Node.js too)
 """
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -15,14 +16,20 @@ VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# Learners have no compiler, so an older wheel is better than the newest source.
+ONLY_WHEELS = "--only-binary=:all:"
+OLDEST_NODE = (20, 19)
+NOT_INSTALLED = """
+sandlab could not be installed; pip's reason is above. It needs the internet, once.
+If no version of a package was found, see "What is supported" in docs/limits.md."""
 
 
-def run(*command: str) -> None:
+def run(*command: str, if_it_fails: str = "") -> None:
     path = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"
     # The tests start Python hundreds of times, so let it keep what it compiles.
     environment = os.environ | {"PATH": path, "PYTHONDONTWRITEBYTECODE": ""}
     if status := subprocess.call(command, cwd=ROOT, env=environment):
-        sys.exit(status)
+        sys.exit(if_it_fails or status)
 
 
 def install(target: str, *options: str) -> None:
@@ -31,9 +38,10 @@ def install(target: str, *options: str) -> None:
     wanted = os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
-    print("Installing sandlab into .venv. This takes a minute or two, once.", flush=True)
+    print("Installing sandlab into .venv. This takes a few minutes, once.", flush=True)
     run(sys.executable, "-m", "venv", str(VENV))
-    run(PYTHON, "-m", "pip", "install", "--quiet", *options, "--editable", target)
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", ONLY_WHEELS]
+    run(*pip, *options, "--editable", target, if_it_fails=NOT_INSTALLED)
     stamp.write_bytes(wanted)
 
 
@@ -47,19 +55,30 @@ def install_browser() -> None:
         run(PYTHON, "-m", "playwright", "install", "chromium")
 
 
-def check_javascript() -> None:
-    npx = shutil.which("npx") or sys.exit("Checking the JavaScript needs Node.js 20.19 or newer.")
+def find_npx() -> str:
+    node, npx = shutil.which("node"), shutil.which("npx")
+    needed = "The tests need Node.js {}.{} or newer, with npm (nodejs.org)".format(*OLDEST_NODE)
+    if not node or not npx:
+        sys.exit(f"{needed}. `{'npx' if node else 'node'}` was not found.")
+    version = subprocess.check_output([node, "--print", "process.versions.node"], text=True).strip()
+    if tuple(map(int, version.split(".")[:2])) < OLDEST_NODE:
+        sys.exit(f"{needed}. This is {version}.")
+    return npx
+
+
+def check_javascript(npx: str) -> None:
     run(npx, "--yes", "oxlint@1", "--deny-warnings", "sandlab")
     run(npx, "--yes", "--package=typescript@5", "tsc", "--project", "jsconfig.json")
 
 
 def test() -> None:
+    npx = find_npx()
     install(".[test]", "--no-compile")
     install_browser()
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PYTHON, "-m", "mypy")
-    check_javascript()
+    check_javascript(npx)
     # Each notebook's cells have to stay together, in one process. The slow files come first.
     in_parallel = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
     run(PYTHON, "-m", "pytest", "-q", *in_parallel, "--nbval", "tests", "notebooks")
@@ -75,6 +94,7 @@ if __name__ == "__main__":
         command = [PYTHON, "-m", "sandlab", *sys.argv[1:]]
         if os.name == "posix":
             os.execv(PYTHON, command)
+        signal.signal(signal.SIGINT, lambda *_: None)  # sandlab hears Ctrl+C too, and tidies up.
         sys.exit(subprocess.call(command))
     else:
         sys.exit(__doc__)
