@@ -30,7 +30,9 @@ def text_once_written(path, lines=1):
 
 def test_the_next_worker_warms_up_on_the_next_task_and_the_same_one(monkeypatch, tmp_path):
     note = f"lambda track, task: print(task, file=open({str(tmp_path / 'warmed')!r}, 'a'))"
-    before_start(monkeypatch, f"import sandlab.checker.runners.warm_up as w; w.prepare_task = {note}")
+    before_start(
+        monkeypatch, f"import sandlab.checker.runners.warm_up as w; w.prepare_task = {note}"
+    )
     runner = ProcessRunner()
     assert [v.status for v in runner.check(SAND, answers()[:2], 2)] == ["passed"] * 2
     assert text_once_written(tmp_path / "warmed", lines=2).split() == ["3", "2"]

@@ -146,6 +146,7 @@ def _kill(pid: int) -> None:
     with suppress(psutil.Error, OSError):
         if sys.platform == "win32":
             for process in [*psutil.Process(pid).children(recursive=True), psutil.Process(pid)]:
-                process.kill()
+                with suppress(psutil.Error):  # One may have ended with its parent.
+                    process.kill()
         else:
             os.killpg(pid, signal.SIGKILL)
