@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from timeit import timeit
 
 from benchmarks.scenes import MIXED, scene
 from benchmarks.turbo_canvas import browser_megabytes
@@ -23,9 +24,11 @@ COUNT_FRAMES = """() => {
 }"""
 TIME_TICKS = """async ticks => {
     const world = await PackedWorld.unpack(document.getElementById('tables').textContent);
-    const started = performance.now();
-    for (let n = 0; n < ticks; n++) world.tick();
-    return (performance.now() - started) / ticks;
+    return Array.from({length: ticks}, () => {
+        const started = performance.now();
+        world.tick();
+        return performance.now() - started;
+    });
 }"""
 
 
@@ -54,11 +57,10 @@ def compare_loops(browser, sim, html: str) -> None:
     numba, javascript = [], []
     for _ in range(5):
         quick.particles.cells[:] = first
-        started = time.perf_counter()
-        quick.tick(TICKS)
-        numba.append(1000 * (time.perf_counter() - started) / TICKS)
+        numba.append([1000 * timeit(quick.tick, number=1) for _ in range(TICKS)])
         javascript.append(page.evaluate(TIME_TICKS, TICKS))
-    ours, theirs = min(javascript), min(numba)
+    # The best of the five, tick by tick, leaves out what else the machine was doing.
+    ours, theirs = (statistics.mean(map(min, *runs)) for runs in (javascript, numba))
     print(f"a tick: JavaScript {ours:.1f} ms, Numba {theirs:.1f} ms, {ours / theirs:.2f} x")
     page.close()
 

@@ -1,7 +1,7 @@
 // The page itself: it unpacks the world, joins the controls to it, and plays.
 
 const PAGE_SPEEDS = [1, 2, 5, 10, 20, 30, 60]; // ticks a second
-const FRAMES_TO_A_GLOW = 6;
+const LARGE_WORLD = 100_000; // cells. Past this, the time for looks is better spent on ticks.
 
 /**
  * @template {HTMLElement} Kind
@@ -47,7 +47,9 @@ function playPage(world) {
   let isPlaying = true, isStale = true, due = 0, frames = 0;
 
   const glow = new PageGlow(pagePart("glow", HTMLCanvasElement), pagePart("haze", HTMLCanvasElement));
-  drawGrain(pagePart("grain", HTMLCanvasElement));
+  const isLarge = world.width * world.height > LARGE_WORLD, framesToAGlow = isLarge ? 30 : 6;
+  classList.toggle("large", isLarge);
+  if (!isLarge) drawGrain(pagePart("grain", HTMLCanvasElement));
   const brush = new PageBrush(world, canvas, pagePart("ring", HTMLElement), () => {
     isStale = true;
     classList.toggle("painted", true);
@@ -103,7 +105,7 @@ function playPage(world) {
       if (!isPlaying || !frames) glow.follow(image, 1);
       isStale = false;
     }
-    if (isPlaying && ++frames % FRAMES_TO_A_GLOW === 0) glow.follow(image);
+    if (isPlaying && ++frames % framesToAGlow === 0) glow.follow(image);
     if (recorder.recorder) recordLabel.textContent = `Stop ${recorder.see()}s`;
   }
 

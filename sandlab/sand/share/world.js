@@ -25,8 +25,14 @@ class PackedWorld {
   /** @param {string} base64 */
   static async unpack(base64) {
     const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-    const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-    return new PackedWorld(await new Response(text).json());
+    // Not through a Blob or a Response. Those detach buffers, and once that has happened Chromium
+    // checks every read of every array, which nearly doubles the time of a tick.
+    const unzip = new DecompressionStream("deflate"), writer = unzip.writable.getWriter();
+    writer.write(bytes).then(() => writer.close()).catch(() => {}); // Reading reports the error.
+    const reader = unzip.readable.pipeThrough(new TextDecoderStream()).getReader();
+    let text = "";
+    for (let part; !(part = await reader.read()).done; ) text += part.value;
+    return new PackedWorld(JSON.parse(text));
   }
 
   /** @param {Packed} packed */
@@ -100,9 +106,13 @@ class PackedWorld {
   /** @param {Int32Array} pixels An image's, so the top row comes first. */
   draw(pixels) {
     const { cells, colors, width, height, stride } = this;
-    for (let y = height - 1, pixel = 0; y >= 0; y--) {
-      for (let at = this.place(0, y), last = pixel + width; pixel < last; at += stride) {
-        pixels[pixel++] = colors[cells[at] >> 8];
+    // A few columns at a time, so that the cells being read stay in the processor's cache.
+    for (let left = 0; left < width; left += 64) {
+      for (let y = 0; y < height; y++) {
+        let pixel = (height - 1 - y) * width + left, at = this.place(left, y);
+        for (const last = pixel + Math.min(64, width - left); pixel < last; at += stride) {
+          pixels[pixel++] = colors[cells[at] >> 8];
+        }
       }
     }
   }

@@ -43,16 +43,17 @@ const turboKernel = (() => {
    */
   function sweep(cells, table, aged, spare, here, end, key, idle) {
     const [high, low] = halves(key);
-    const stop = turns(cells, table, aged, spare, here | 0, end | 0, high, low, idle | 0);
+    const stop = turns(cells, table, aged, spare, here, end, high, low, idle);
     return [stop & 3, stop >> 2];
   }
 
   /**
-   * Only 32-bit integers go in and out, which lets the browser compile it tightly.
+   * Each `| 0` tells the browser that a number is a 32-bit integer, so it compiles tighter code.
    * @type {(cells: Int32Array, table: Int32Array, aged: Int32Array, spare: Int32Array,
    *   here: number, end: number, high: number, low: number, idle: number) => number}
    */
   const turns = (cells, table, aged, spare, here, end, high, low, idle) => {
+    here |= 0; end |= 0; high |= 0; low |= 0; idle |= 0;
     for (; ; here++) {
       let cell = cells[here];
       while (cell === idle) cell = cells[++here]; // No test for the end: a wall stops this.
@@ -63,7 +64,7 @@ const turboKernel = (() => {
         if (kind === FLAVOR) {
           link = table[node + 1 + (cells[here + table[node]] & FLAVOR_MASK)];
         } else if (kind === DICE) {
-          const sum = low + here | 0, carry = +(sum >>> 0 < here);
+          const sum = low + here | 0, carry = (low & ~sum) >>> 31;
           const under = ~mix(high + carry + (table[node] << 22) | 0, sum);
           // Counting sign bits spares the processor guesses that it would often get wrong.
           const passed = (table[node + 1] + under >>> 31) + (table[node + 2] + under >>> 31);
