@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sandlab.checker.edits import is_placeholder, slots
-from sandlab.checker.track import Track
+from sandlab.checker.track import Feedback, Track
 from sandlab.course.mutants import mutants
 from sandlab.program.cells import Cell
 from tests.programs import RUNNER, TRACKS
@@ -26,6 +26,7 @@ def sample(track: Track, cells: list[Cell], count: int, seed: int) -> Iterator[t
     every = [
         (label, Cell(cell.task, track.cell_text(cell.task, code)))
         for cell in cells
+        if track.task(cell.task).feedback == Feedback.LINE
         for label, code in mutants(cell.task, "\n".join(cell.lines)).items()
     ]
     yield from random.Random(seed).sample(every, min(count, len(every)))

@@ -17,6 +17,7 @@ from sandlab.simulator import ParticleSimulator
 
 if TYPE_CHECKING:
     from sandlab.go.widget import GoGame
+    from sandlab.sand.export.package import export
     from sandlab.sand.outcomes import outcomes
     from sandlab.sand.recording import record
     from sandlab.sand.sandbox.widget import Sandbox
@@ -40,6 +41,7 @@ __all__ = [
     "ParticleSimulator",
     "Sandbox",
     "SnakeGame",
+    "export",
     "load_scene",
     "outcomes",
     "record",

@@ -13,6 +13,7 @@ LATE_NAMES = {
     "sandlab.GoGame": "sandlab.go.widget",
     "sandlab.Sandbox": "sandlab.sand.sandbox.widget",
     "sandlab.SnakeGame": "sandlab.snake.widget",
+    "sandlab.export": "sandlab.sand.export.package",
     "sandlab.load_scene": "sandlab.sand.scenes",
     "sandlab.outcomes": "sandlab.sand.outcomes",
     "sandlab.record": "sandlab.sand.recording",

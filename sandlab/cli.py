@@ -27,6 +27,7 @@ from sandlab.grading.attempts import attempts, best
 from sandlab.grading.gradebook import Gradebook
 from sandlab.grading.submissions import read_work
 from sandlab.program.cells import MOST_CODE, WHOLE_FILE, Cell
+from sandlab.sand.export.package import write_package
 from sandlab.support import files
 from sandlab.support.faults import Status
 
@@ -102,6 +103,10 @@ def _parser() -> argparse.ArgumentParser:
     submit.add_argument(
         "-o", "--output", type=Path, help="default: submission.zip in the workspace"
     )
+
+    export = command("export", _export, "write your sand program as a package, with your tests")
+    export.add_argument("path", nargs="?", type=Path, default=Path(), metavar="DIR")
+    export.add_argument("-o", "--output", type=Path, required=True, help="a folder that is new")
 
     grade = command("grade", _grade, "grade a class")
     download = "Canvas's or Moodle's, zipped or not; or a folder with one child for each learner"
@@ -249,6 +254,11 @@ def _share(arguments: argparse.Namespace) -> int:
 
 def _submit(arguments: argparse.Namespace) -> int:
     print(handing_in.submit(Workspace.find(arguments.path), ProcessRunner(), arguments.output))
+    return 0
+
+
+def _export(arguments: argparse.Namespace) -> int:
+    print(write_package(Workspace.find(arguments.path), arguments.output, ProcessRunner()))
     return 0
 
 

@@ -20,6 +20,7 @@ CONFORMANCE = json.loads((DATA / "outcomes.json").read_text())
 SAND = load_track("sand")
 TRACKS = [load_track(name) for name in track_names()]
 RUNNER = ProcessRunner()
+WITH_FINISHED_MODULES = [track for track in TRACKS if track.model]
 every_track = pytest.mark.parametrize("track", TRACKS, ids=lambda track: track.name)
 
 

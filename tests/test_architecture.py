@@ -11,7 +11,7 @@ from tests.programs import ROOT, every_track
 PACKAGE = ROOT / "sandlab"
 # Each may import those before it.
 MACHINERY = ["support", "odds", "program", "checker", "course", "grading", "canvas"]
-OWN_WORLD = {"sand": {"sand", "enums"}, "snake": {"snake"}, "go": {"go"}}
+OWN_WORLD = {"sand": {"sand", "enums"}, "snake": {"snake"}, "go": {"go"}, "bugs": {"bugs"}}
 
 
 def nodes(folder):
@@ -41,8 +41,14 @@ def test_the_machinery_imports_no_world_and_runs_one_way(package):
 @every_track
 def test_a_tracks_checks_use_only_public_names_and_their_own_world(track):
     public = [["checker", name] for name in sandlab.checker.__all__]
+    public += [["sandlab"], *([name] for name in sandlab.__all__)]
     others = [path for path in imported(track.folder) if path not in public]
     assert {path[0] for path in others} <= OWN_WORLD[track.name]
+
+
+def test_bug_hunts_world_is_built_from_public_names_too():
+    used = {path[0] for path in imported(PACKAGE / "bugs")}
+    assert used <= {"bugs", "checker", "sandlab", *sandlab.__all__}
 
 
 def test_no_two_classes_share_a_name():

@@ -3,6 +3,7 @@
 from sandlab.checker.cases import LONGEST, Case, Snippet, plain, same_truth
 from sandlab.checker.common_checks import enum_members, printout
 from sandlab.checker.edits import Edit
+from sandlab.checker.explain import how_often
 from sandlab.checker.slips import Suspect
 from sandlab.checker.trial import Trial, do_nothing
 from sandlab.checker.values import as_int, by_value, own_attributes
@@ -32,6 +33,7 @@ __all__ = [
     "do_nothing",
     "enum_members",
     "enum_name",
+    "how_often",
     "is_color",
     "near_miss",
     "own_attributes",

@@ -11,7 +11,7 @@ from sandlab.checker.later_work import LATER_WORK, later_parts
 from sandlab.checker.loader import Loader
 from sandlab.checker.missing_parts import misspelling
 from sandlab.checker.steps import Result, Steps, step_name
-from sandlab.checker.track import Task, Track
+from sandlab.checker.track import Task, Track, is_a_name
 from sandlab.checker.track_faults import track_fault
 from sandlab.checker.trial import Setting
 from sandlab.checker.verdicts import Verdict
@@ -114,7 +114,8 @@ class Examiner:
     def _attempted(self, program: Program, part: str) -> bool:
         failed_to_load = any(part in problem.names for problem in program.problems)
         return (
-            program.has(part)
+            not is_a_name(part)
+            or program.has(part)
             or failed_to_load
             or any(misspelling(self.track, c, part) for c in self.cells)
         )

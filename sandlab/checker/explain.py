@@ -126,6 +126,10 @@ def sampled_note(reason: str) -> str:
     return f"This verdict is sampled, not exact: your code was run many times, because {reason}."
 
 
+def unseen_dice(reason: str) -> str:
+    return f"This check has to follow every roll of your code's dice, and cannot, because {reason}."
+
+
 def our_fault(detail: str) -> Fault:
     found = "This is a fault in sandlab, not in your code. Please show it to your teacher."
     return Fault(Status.BLOCKED, tried=found, code=detail)

@@ -13,6 +13,7 @@ from sandlab.checker.missing_parts import missing_fault
 from sandlab.checker.replay import with_replay
 from sandlab.checker.stand_ins import model_program
 from sandlab.checker.steps import Result
+from sandlab.checker.track import Feedback, is_a_name
 from sandlab.checker.trial import Finding, Setting, Trial
 from sandlab.program.cells import Cell, parts_written, room_to_recurse
 from sandlab.program.loading import Problem, Program
@@ -77,7 +78,7 @@ class Inspection:
                 if clash.later == self._cell:
                     return Finding(explain.clash_fault(*clash, self._cell))
             return _of(next((p for p in program.problems if p.origin[0] == self._cell), None))
-        if part != LATER_WORK and not program.has(part):
+        if is_a_name(part) and not program.has(part):
             return _cause(program, part) or Finding(missing_fault(self._track, self._cell, part))
         if model_guard.is_the_models(self._track, program.find(part)):
             return Finding(Fault(Status.FAILED, found=model_guard.BORROWED))
@@ -87,6 +88,8 @@ class Inspection:
     def _explained(self, name: str, trial: Trial, finding: Finding) -> Fault:
         """Advice is a step of its own. If it ends the process, the fault is shown without it."""
         name, fault = f"advice on {name}", finding.fault
+        if self._task.feedback == Feedback.SYMPTOM and finding.case and not fault.stops_work:
+            return Fault(fault.status, fault.tried, fault.code, fault.figures, fault.found)
         is_wanted = self._steps.gives_advice and name not in self._steps.known
         if not (is_wanted and (finding.case or finding.error)):
             return fault
@@ -98,6 +101,8 @@ class Inspection:
             ):  # Only a loop is cheap to rerun.
                 with trial.replacing(replaced):
                     fault = with_replay(fault, trial.yours, finding.case, expected, finding.yours)
+                if self._task.feedback != Feedback.LINE:
+                    return fault
                 fault = fault._replace(
                     advice=fault.advice or known_mistake(trial, finding, self._load)
                 )

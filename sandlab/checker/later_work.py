@@ -19,9 +19,11 @@ MOST_RESULTS = 4  # A case with many is slow, and tells no more.
 
 
 def later_parts(track: Track, task: Task) -> list[str]:
-    """What later tasks write. None if they rewrite this task's own parts, which they then test."""
-    later = [p for other in track.required[task.number :] for p in track.written_in(other)]
-    return [] if set(later) & set(track.written_in(task)) else list(dict.fromkeys(later))
+    """What later tasks write. None if they ignore this task's parts, or rewrite and test them."""
+    others, own = track.required[task.number :], track.written_in(task)
+    later = [part for other in others for part in track.written_in(other)]
+    is_built_on = any(part.partition(".")[0] in other.answer for part in own for other in others)
+    return list(dict.fromkeys(later)) if is_built_on and set(later).isdisjoint(own) else []
 
 
 def add_later_work(program: Program, setting: Setting) -> None:

@@ -1,6 +1,7 @@
 """What a learner's code may use while it is checked. Seconds are processor time."""
 
 CALL_SECONDS = 1  # one call of one method
+SCRIPT_SECONDS = 3  # one run of a case that is a whole script, such as a learner's test
 CALL_STEPS = 150_000  # lines, when a call that was stopped is run again to find its loop
 STATEMENT_SECONDS = 5  # one top-level statement, such as a slow import
 PART_SECONDS = 8  # processor time for all the calls that check one method

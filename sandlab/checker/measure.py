@@ -10,6 +10,7 @@ from sandlab.checker import limits
 from sandlab.checker.cases import Case
 from sandlab.odds import sampling
 from sandlab.odds.branches import TooManyBranches, branches, confirm, summed
+from sandlab.odds.extremes import extremes
 from sandlab.odds.following import RefusedDice, UnseenDice
 from sandlab.odds.patching import DicePatch
 from sandlab.program.loading import Program
@@ -73,6 +74,19 @@ class OddsEstimator:
     def once(self, case: Case) -> Hashable:
         with guarded(limits.CALL_SECONDS):
             return case.run(self._program)
+
+    def chances(self, case: Case, most: int) -> dict[Any, Fraction | None]:
+        def run() -> Hashable:
+            self._beat()
+            if allowance.renew() - self._started > limits.PART_SECONDS:
+                raise TooSlow
+            return case.run(self._program)
+
+        with guarded(limits.SCRIPT_SECONDS) as allowance:
+            try:
+                return {**summed(branches(run, self._dice, most, CASE_QUESTIONS))}
+            except TooManyBranches:
+                return dict.fromkeys(extremes(run, self._dice))
 
     def measure(self, case: Case, expected: Odds, slack: Fraction) -> Measured:
         only = next(iter(expected)) if len(expected) == 1 else None

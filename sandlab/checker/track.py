@@ -4,8 +4,9 @@ import ast
 import hashlib
 import sys
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
 from functools import cache, cached_property
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -40,7 +41,16 @@ TASK_KEYS = {
     "mistake": list[dict],
     "optional": bool,
     "must_run": bool,
+    "feedback": str,
 }
+
+
+class Feedback(StrEnum):
+    """How much a failing verdict gives away."""
+
+    LINE = auto()  # all of it: a replay, a known mistake, and the line that an edit mends
+    REPLAY = auto()  # a replay, and where a crash was
+    SYMPTOM = auto()  # only what went wrong. The starter is a whole program with bugs in it
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,7 @@ class Task:
     mistakes: list[Mistake] = field(default_factory=list)
     optional: bool = False
     must_run: bool = False  # A notebook says "passed" only once the whole cell has run there.
+    feedback: str = Feedback.LINE
     spot: Spot | None = None
     answer_spot: Spot | None = None
 
@@ -147,7 +158,7 @@ class Track:
     @cached_property
     def names(self) -> frozenset[str]:
         """The top-level names of the assignment."""
-        return frozenset(part.partition(".")[0] for part in self.introduced)
+        return frozenset(part.partition(".")[0] for part in self.introduced if is_a_name(part))
 
     def required_up_to(self, last: int | None) -> list[Task]:
         return [task for task in self.required if last is None or task.number <= last]
@@ -170,6 +181,15 @@ class Track:
         written = parts_written(self._model_cells[task.number])
         return [part for part in task.parts if part in written]
 
+    def tasks_behind(self, names: Collection[str]) -> set[int]:
+        """The tasks whose code may run when these top-level names are used."""
+        reached, size = set(names), -1
+        while size < len(reached):
+            size = len(reached)
+            tasks = [t for t in self.required if reached & {p.partition(".")[0] for p in t.parts}]
+            reached |= {name for task in tasks for name in self.names if name in task.answer}
+        return {task.number for task in self.tasks if task.optional or task in tasks}
+
     def revised_by(self, task: Task) -> list[str]:
         return [part for part in self.written_in(task) if self.introduced[part] < task.number]
 
@@ -180,6 +200,11 @@ class Track:
     def _model_cells(self) -> dict[int, Cell]:
         texts = {task.number: self.cell_text(task.number, task.answer) for task in self.tasks}
         return {number: Cell(number, text, ours=True) for number, text in texts.items()}
+
+
+def is_a_name(part: str) -> bool:
+    """A part with a space in it, such as "tests of falling", is only the title of a check."""
+    return " " not in part
 
 
 def tasks_text(numbers: list[int]) -> str:
@@ -276,6 +301,8 @@ def _task(table: TomlTable, file: TomlTable, original: Task | None) -> Task:
     values = {key: value for key, value in table.values.items() if key != "mistake"}
     for key in ("starter", "answer"):
         table.require_python(key)
+    if values.get("feedback", Feedback.LINE) not in list(Feedback):
+        table.refuse("feedback", f"`feedback` is one of {', '.join(Feedback)}.")
     if original is None:
         file.require("notebook")
         table.require("title", *() if values.get("optional") else ("parts", "answer"))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from fractions import Fraction
 from itertools import islice
+from types import FunctionType
 from typing import Any, NamedTuple, NoReturn
 
 from sandlab.checker import explain, limits, model_guard
@@ -11,11 +12,13 @@ from sandlab.checker.cases import Case, Snippet
 from sandlab.checker.measure import Measured, Odds, OddsEstimator, TooSlow
 from sandlab.checker.track import Track
 from sandlab.odds.branches import MOST_BRANCHES, branches, summed
+from sandlab.odds.following import UnseenDice
 from sandlab.odds.patching import DicePatch
 from sandlab.odds.seeding import fixed_entropy
 from sandlab.program.loading import Program
 from sandlab.support import errors
 from sandlab.support.faults import Fault, Status
+from sandlab.support.objects import is_learners
 from sandlab.support.step_limit import RUNAWAYS, StepLimit
 from sandlab.support.time_limit import Stopped, guarded
 
@@ -124,6 +127,28 @@ class Trial:
                 with self._limiting_the_model():
                     case.run(self.model)  # If this raises too, the fault is the track's.
             raise Wrong(self._crash(case, error)) from None
+
+    def chances(self, case: Case, most: int = 2_000) -> dict[Any, Fraction | None]:
+        """As `observe`, but each result that the dice allow, with its odds.
+
+        Past `most` branches the odds are None, and the results are those of a few lopsided runs.
+        """
+        try:
+            return self._attempt(lambda estimator: estimator.chances(case, most))
+        except UnseenDice as reason:
+            self.fail(explain.unseen_dice(str(reason)), tried=case.tried)
+        except BaseException as error:
+            raise Wrong(self._crash(case, error)) from None
+
+    def own_functions(self) -> dict[str, FunctionType]:
+        """Those that the task's own cell, or the whole file, defines at its top level."""
+        functions = {n: f for n, f in self.yours.space.items() if isinstance(f, FunctionType)}
+        return {
+            name: function
+            for name, function in functions.items()
+            if (file := function.__code__.co_filename) == self.setting.home
+            or (self.setting.whole and is_learners(file))
+        }
 
     def agrees(self, case: Case) -> bool:
         """Does the case pass? Only a hang or the like ends the check."""

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -10,13 +11,19 @@ from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 from IPython.display import display
 
 from sandlab.checker.runners import Runner
-from sandlab.checker.track import tasks_text
+from sandlab.checker.track import Feedback, Task, tasks_text
 from sandlab.checker.verdicts import Verdict
 from sandlab.course import editions, handing_in, listings, remarks, verdict_notes, views
 from sandlab.course.installed_tracks import load_track, using
 from sandlab.course.kernel import CourseKernel
 from sandlab.course.session import Session
-from sandlab.course.task_line import TaskLine, is_untouched, read_request, read_task_line
+from sandlab.course.task_line import (
+    TaskLine,
+    is_starter,
+    is_untouched,
+    read_request,
+    read_task_line,
+)
 from sandlab.program.cells import WHOLE_FILE, Cell, is_blank
 from sandlab.support import files
 from sandlab.support.errors import Complaint
@@ -42,6 +49,25 @@ def plainly(magic: Callable[..., None]) -> Callable[..., None]:
             raise UsageError(files.explained(error)) from None
 
     return run
+
+
+def _is_saved_as_given(task: Task, starter: Cell, saved: Cell | None) -> bool:
+    """A starter with bugs to find has to be loaded, but never takes the place of any work."""
+    is_whole = task.feedback == Feedback.SYMPTOM and is_starter(starter, task)
+    return is_whole and (saved is None or is_starter(saved, task))
+
+
+def _say_what_runs(session: Session, task: Task, saved: Cell | None, code: str) -> None:
+    track = session.track
+    # A variable may hold a world that another cell made.
+    theirs = {type(session.namespace.get(word)).__name__ for word in re.findall(r"\w+", code)}
+    names = {name for name in track.names if name in f"{task.parts} {code}" or name in theirs}
+    names = set(track.names) if task.optional else names
+    lines = [session.remarks(names, [saved] if saved else [])]
+    if borrowed := sorted(track.tasks_behind(names).intersection(session.borrowed)):
+        lines.insert(0, f"Borrowing the model's code for {tasks_text(borrowed)}.")
+    if text := "\n".join(filter(None, lines)):
+        display(views.message(text))
 
 
 @magics_class
@@ -98,7 +124,7 @@ class CourseMagics(Magics):
             kept = "Nothing was saved." + (" Your last answer is still in place." if saved else "")
             verdict = Verdict(task.number, task.title_of(name), fault.status, fault, [kept])
             display(views.verdict(track, verdict, session.offers_answers))
-        elif is_untouched(cell, task):
+        elif is_untouched(cell, task) and not _is_saved_as_given(task, cell, saved):
             self._show_starter(session, asked, saved)
         elif misfiled := remarks.misfiled(track, task, cell):
             display(views.stopped("This cell did not run.", Fault(Status.FAILED, found=misfiled)))
@@ -154,7 +180,9 @@ class CourseMagics(Magics):
         session = self.kernel.session(track)
         saved = session.saved(task.number, name)
         starter = ast.parse(task.starters.get(name, "..."))
-        runs_as_given = not any(map(is_blank, ast.walk(starter)))
+        runs_as_given = task.feedback != Feedback.SYMPTOM and not any(
+            map(is_blank, ast.walk(starter))
+        )
         if not (saved or runs_as_given or task.number in session.set_aside()):
             label = f"{task.number} {name}".strip()
             others = [
@@ -166,13 +194,7 @@ class CourseMagics(Magics):
             first = f"This cell uses your answer to task {label}. Do that first."
             raise Complaint(first + renamed * bool(others))
         self.kernel.load(track, task.number)
-        borrowed = (
-            session.borrowed and f"Borrowing the model's code for {tasks_text(session.borrowed)}."
-        )
-        if text := "\n".join(
-            filter(None, [borrowed or "", session.remarks([saved] if saved else [])])
-        ):
-            display(views.message(text))
+        _say_what_runs(session, task, saved, body)
         # IPython drops blank lines at the start. With them, line numbers match the screen.
         blank = body.count("\n", 0, len(body) - len(body.lstrip())) + 1
         cell = Cell(WHOLE_FILE, "\n" * blank + self.shell.transform_cell(body), "this cell")

@@ -3,7 +3,7 @@
 import ast
 import linecache
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
@@ -141,11 +141,12 @@ class Session:
             with suppress(ValueError, OSError):  # The next cell that is run will say what is wrong.
                 self.refresh()
 
-    def remarks(self, about: Sequence[Cell] | None = None) -> str:
-        """Which failing tasks are running, and which methods of these cells are not."""
+    def remarks(self, names: Collection[str], about: Sequence[Cell] | None = None) -> str:
+        """Which failing tasks these names run, and which methods of these cells are replaced."""
         is_live, about = about is None, self.last_changed if about is None else about
         replaced = [remarks.replaced(self.track, cell, self.cells()) for cell in about]
-        verdicts = self.check_what_runs()
+        tasks = self.track.tasks_behind(names)
+        verdicts = [verdict for verdict in self.check_what_runs() if verdict.task in tasks]
         return " ".join(filter(None, [remarks.failing(self.track, verdicts, is_live), *replaced]))
 
     def lookup(self, name: str) -> Any:

@@ -16,7 +16,7 @@ from sandlab.checker.known_mistakes import wrong_cells
 from sandlab.checker.runners.in_process import InProcessRunner
 from sandlab.checker.runners.process import ProcessRunner
 from sandlab.checker.steps import Known
-from sandlab.checker.track import EQUIVALENT_MUTANTS, Task, Track, read_track
+from sandlab.checker.track import EQUIVALENT_MUTANTS, Task, Track, is_a_name, read_track
 from sandlab.checker.verdicts import Verdict
 from sandlab.course.mutants import equivalent_mutants, mutants
 from sandlab.program.cells import Cell, parts_written
@@ -30,11 +30,13 @@ def answers(track: Track) -> Iterator[str]:
     cells = [Cell(cell.task, cell.text) for cell in track.model_cells()]
     written = set().union(*map(parts_written, cells))
     for part, number in track.introduced.items():
-        if part not in written:
+        if is_a_name(part) and part not in written:
             yield f"{track.task(number).spot}: `parts` lists `{part}`, which no answer defines."
     for verdict in ProcessRunner().check(track, cells):
-        if verdict.status != Status.PASSED or verdict.message:
-            spot = track.task(verdict.task).answer_spot
+        task = track.task(verdict.task)
+        may_report = not all(map(is_a_name, task.parts))  # A check with no model says what it did.
+        if verdict.status != Status.PASSED or (verdict.message and not may_report):
+            spot = task.answer_spot
             yield f"{spot}: the answer should pass, with no remark. It gets:\n{_quoted(verdict)}"
             return  # The later ones build on it.
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from sandlab.odds.following import UnseenDice
+from sandlab.odds.following import UnseenDice, unfollowed
 from sandlab.odds.lazy_numbers import settled
 from sandlab.odds.patching import DicePatch
 from sandlab.odds.sampling import could_be
@@ -114,7 +114,7 @@ def odds(function: Callable[..., Any], *arguments: Any) -> dict[Any, Fraction]:
     def run() -> Hashable:
         return _frozen(settled(function(*arguments)))
 
-    with seeded(0):
+    with unfollowed(), seeded(0):
         try:
             exact = summed(branches(run, DicePatch(function), MOST_BRANCHES))
             confirm(exact, (run() for _ in range(CONFIRMING_RUNS)))

@@ -48,6 +48,17 @@ def followed(decide: Decide) -> Iterator[Follower]:
         raise follower.refusal
 
 
+@contextmanager
+def unfollowed() -> Iterator[None]:
+    """Real dice again. Working out odds is no matter of chance to whoever follows the caller."""
+    global current
+    outer, current = current, None
+    try:
+        yield
+    finally:
+        current = outer
+
+
 def ask(part: int, whole: int) -> bool:
     global current
     follower = current

@@ -1,8 +1,9 @@
 """The learner's current program, and bringing worlds that older ones made up to date with it."""
 
+import sys
 import weakref
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from enum import Enum
 from typing import Any, Protocol
 
@@ -17,7 +18,7 @@ class Provider(Protocol):
 
     def refresh_now_and_then(self) -> None: ...
 
-    def remarks(self) -> str: ...
+    def remarks(self, names: Collection[str]) -> str: ...
 
     def lookup(self, name: str) -> Any: ...
 
@@ -37,8 +38,14 @@ def publish(track: str, provider: Provider) -> None:
     for name, value in provider.names.items():
         members = getattr(value, "__members__", {})  # Task 20's enums are made of several.
         for cls in [value, *map(type, members.values() if hasattr(members, "values") else ())]:
-            if isinstance(cls, type) and cls.__name__ == name:
+            if isinstance(cls, type) and cls.__name__ == name and not _is_imported(cls):
                 _classes[cls] = weakref.ref(provider), name
+
+
+def _is_imported(cls: type) -> bool:
+    """A program's own module has no file."""
+    home = vars(sys.modules[cls.__module__]) if cls.__module__ in sys.modules else {}
+    return "__file__" in home and home.get(cls.__name__) is cls
 
 
 def edition() -> int:
@@ -58,7 +65,7 @@ def remarks(thing: Any) -> str:
     """What a learner should know of the code that this world runs."""
     for one in [thing, *attributes(thing).values()]:
         if type(one) in _classes and (provider := _classes[type(one)][0]()):
-            return provider.remarks()
+            return provider.remarks([type(one).__name__])
     return ""
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from sandlab.odds.branches import CONFIRMING_RUNS, TooManyBranches, branches, confirm, summed
-from sandlab.odds.following import UnseenDice
+from sandlab.odds.following import UnseenDice, unfollowed
 from sandlab.odds.lazy_numbers import settled
 from sandlab.odds.patching import DicePatch
 from sandlab.odds.sampling import shares
@@ -85,7 +85,7 @@ def outcomes(sim: Any, ticks: int = 1) -> Outcomes:
             board(_after(clone(sim), ticks)) for _ in range(max(1, min(runs, affordable)))
         )
 
-    with seeded(0):
+    with unfollowed(), seeded(0):
         counts = sample(CONFIRMING_RUNS // 10)
         try:
             _refuse_if_never_repeating(counts)

@@ -2,7 +2,15 @@
 
 import pytest
 
-from tests.programs import DATA, LEARNER, ROOT, check_file, every_track, learner, not_passed
+from tests.programs import (
+    DATA,
+    LEARNER,
+    ROOT,
+    WITH_FINISHED_MODULES,
+    check_file,
+    learner,
+    not_passed,
+)
 
 BURN_ROLL = "random.random() < 0.4"
 UP_FRONT = (
@@ -133,7 +141,7 @@ FINISHED = {
 }
 
 
-@every_track
+@pytest.mark.parametrize("track", WITH_FINISHED_MODULES, ids=lambda track: track.name)
 def test_the_packages_finished_modules_pass_when_copied_out(track):
     names = FINISHED[track.name]
     sources = [(ROOT / "sandlab" / f"{name}.py").read_text() for name in names]

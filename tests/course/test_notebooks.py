@@ -11,12 +11,14 @@ def notebooks():
     return [path for path in handouts(None).values() if path.suffix == ".ipynb"]
 
 
-def test_each_task_cells_stored_output_is_not_started():
+def test_each_task_cells_stored_output_is_its_starters():
     cells = [
-        c for path in notebooks() for c, *_ in notebook_files.task_cells(notebook_files.read(path))
+        one for path in notebooks() for one in notebook_files.task_cells(notebook_files.read(path))
     ]
     assert len(cells) > 19
-    assert all("not started" in json.dumps(cell["outputs"]) for cell in cells)
+    for cell, asked, _ in cells:
+        wanted = "Before" if asked.task.feedback == "symptom" else "not started"
+        assert wanted in json.dumps(cell["outputs"])
 
 
 def test_links_and_pictures_exist():

@@ -12,7 +12,7 @@ from sandlab.cli import main
 from sandlab.course.installed_tracks import load_track
 from sandlab.grading.grades_csv import GradesCsv
 from tests.handed_in import answer_files, notebook, rows_of, write_all, zipped
-from tests.programs import LEARNER, TRACKS, answers
+from tests.programs import LEARNER, WITH_FINISHED_MODULES, answers
 
 FOUR = answers()[:4]
 FORGING = 'import os\nprint(\'["verdicts", []]\')\nos.write(1, b"passed")\nopen("grades.csv", "w").close()\n'
@@ -201,7 +201,7 @@ def test_the_autograder_always_writes_results(tmp_path, monkeypatch):
     assert "stopped before it could grade" in autograded(tmp_path, {})["output"]
 
 
-@pytest.mark.parametrize("track", TRACKS[1:], ids=lambda track: track.name)
+@pytest.mark.parametrize("track", WITH_FINISHED_MODULES[1:], ids=lambda track: track.name)
 def test_the_other_tracks_models_earn_nothing_either(tmp_path, track):
     classes = [name for name in track.names if not name.isupper() and "Direction" not in name]
     heirs = "".join(f"class {name}(model.{name}): pass\n" for name in classes)

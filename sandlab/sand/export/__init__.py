@@ -1,0 +1,1 @@
+"""Writing a learner's sand program out as an ordinary package, with their tests."""
