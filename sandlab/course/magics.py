@@ -19,7 +19,6 @@ from sandlab.course.kernel import CourseKernel
 from sandlab.course.session import Session
 from sandlab.course.task_line import (
     TaskLine,
-    is_starter,
     is_untouched,
     read_request,
     read_task_line,
@@ -49,12 +48,6 @@ def plainly(magic: Callable[..., None]) -> Callable[..., None]:
             raise UsageError(files.explained(error)) from None
 
     return run
-
-
-def _is_saved_as_given(task: Task, starter: Cell, saved: Cell | None) -> bool:
-    """A starter with bugs to find has to be loaded, but never takes the place of any work."""
-    is_whole = task.feedback == Feedback.SYMPTOM and is_starter(starter, task)
-    return is_whole and (saved is None or is_starter(saved, task))
 
 
 def _say_what_runs(session: Session, task: Task, saved: Cell | None, code: str) -> None:
@@ -102,10 +95,12 @@ class CourseMagics(Magics):
             )
         if wrong := sorted({v.task for v in session.check() if v.status.is_wrong}):
             lines.append(f"Not passing yet: {tasks_text(wrong)}.")
-        if session.borrowed:
+        here = [t for t in track.required if t.notebook == task.notebook] or track.required
+        used = track.tasks_behind({part.partition(".")[0] for t in here for part in t.parts})
+        if borrowed := sorted(used.intersection(session.borrowed)):
             lines.append(
                 f"Until you write your own, this notebook borrows the model's code for "
-                f"{tasks_text(session.borrowed)}. That earns no credit."
+                f"{tasks_text(borrowed)}. That earns no credit."
             )
         lines += editions.news(session.workspace)
         display(views.message("\n".join(lines)))
@@ -120,11 +115,18 @@ class CourseMagics(Magics):
         session = self.kernel.session(track)
         cell = Cell(task.number, f"%%task {line.strip()}\n{body}".rstrip(), name)
         saved = session.saved(task.number, name)
+        is_unanswered = saved is None or task.number in session.starters
         if fault := cell.syntax_fault():
-            kept = "Nothing was saved." + (" Your last answer is still in place." if saved else "")
+            kept = "Nothing was saved." + " Your last answer is still in place." * (
+                not is_unanswered
+            )
             verdict = Verdict(task.number, task.title_of(name), fault.status, fault, [kept])
             display(views.verdict(track, verdict, session.offers_answers))
-        elif is_untouched(cell, task) and not _is_saved_as_given(task, cell, saved):
+        elif is_untouched(cell, task) and task.feedback == Feedback.SYMPTOM and is_unanswered:
+            session.starters[task.number] = cell
+            display(views.verdict(track, session.verdict(task, name), session.offers_answers))
+            self.kernel.load(track, task.number)
+        elif is_untouched(cell, task):
             self._show_starter(session, asked, saved)
         elif misfiled := remarks.misfiled(track, task, cell):
             display(views.stopped("This cell did not run.", Fault(Status.FAILED, found=misfiled)))
@@ -228,6 +230,9 @@ class CourseMagics(Magics):
             ]
             there = f" There is {', and '.join(names)}." * bool(names)
             raise Complaint(f"Task {label} has no saved answer to set aside.{there}")
+        if session.starters.pop(task.number, None):
+            session.refresh()
+            raise Complaint(f"Task {label} was only its starter, which is no longer loaded.")
         session.workspace.set_aside(track, saved)
         session.refresh()
         now = "is set aside, and the model's code stands in for it. That earns no credit"

@@ -38,6 +38,9 @@ class Session:
         self.names: dict[str, Any] = {}  # all that the notebook has been given
         self.reached = 0  # parts that are missing from earlier tasks than this are borrowed
         self.borrowed: list[int] = []
+        self.starters: dict[
+            int, Cell
+        ] = {}  # those with bugs to find, which run without being saved
         self.trouble: Fault | None = None  # why the second module could not be made
         self.left_behind: list[str] = []  # why variables could not be brought up to date
         self.last_changed: list[Cell] = []
@@ -75,7 +78,10 @@ class Session:
                 del linecache.cache[name]
 
     def cells(self) -> list[Cell]:
-        return self.workspace.cells(self.track)
+        saved = self.workspace.cells(self.track)
+        for cell in saved:
+            self.starters.pop(cell.task, None)
+        return sorted([*saved, *self.starters.values()], key=lambda cell: cell.position)
 
     def required_cells(self) -> list[Cell]:
         return self.track.required_cells(self.cells())

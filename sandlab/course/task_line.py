@@ -49,17 +49,12 @@ def read_request(line: str, usual: Track) -> TaskLine:
 
 
 @room_to_recurse()
-def is_starter(cell: Cell, task: Task) -> bool:
-    """Comments and spacing do not count."""
-    starter = ast.parse(task.starters.get(cell.name, task.starter))
-    return not cell.syntax_fault() and ast.dump(cell.tree) == ast.dump(starter)
-
-
 def is_untouched(cell: Cell, task: Task) -> bool:
-    """Is this still the starter, or as good as empty?"""
-    return not cell.syntax_fault() and (
-        is_starter(cell, task) or all(map(_is_hollow, cell.tree.body))
-    )
+    """Is this still the starter, or as good as empty? Comments and spacing do not count."""
+    if cell.syntax_fault():
+        return False
+    starter = ast.parse(task.starters.get(cell.name, task.starter))
+    return ast.dump(cell.tree) == ast.dump(starter) or all(map(_is_hollow, cell.tree.body))
 
 
 def _is_hollow(node: ast.stmt) -> bool:

@@ -1,6 +1,7 @@
 """Many task cells, assembled into one ordinary module."""
 
 import ast
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -123,7 +124,8 @@ def _merged(pieces: list[_Piece], in_use: set[str], clashes: list[Clash]) -> lis
 
 def _meaning(name: str, node: ast.stmt) -> str:
     if isinstance(node, statements.Import):
-        module = getattr(node, "module", None)
+        # A public name of ours is the same thing, whichever module it is taken from.
+        module = re.sub(r"^sandlab\..*", "sandlab", getattr(node, "module", None) or "")
         aliases = [a for a in node.names if (a.asname or a.name.partition(".")[0]) == name]
         return f"{module} {aliases[0].name if module else aliases[0].name.partition('.')[0]}"
     return ast.dump(node)

@@ -33,7 +33,7 @@ def test_a_hunts_starter_runs_but_never_replaces_work(kernel, folder):
     assert "Do that first" in notebook.run("%%after bugs 4\nDunes(2, 2)")
     assert "IndexError" in notebook.run(starter)
     shown = notebook.run('%%after bugs 4\nDunes.from_board_string("s\\ns").tick()')
-    assert "line 21, in is_free" in shown
+    assert "line 21, in is_free" in shown and Workspace(folder).cells(BUGS) == []
     assert "passed" in notebook.run(answer := answers(BUGS)[3].text)
     assert "still the starter" in notebook.run(starter)
     assert [cell.text for cell in Workspace(folder).cells(BUGS)] == [answer]
