@@ -26,6 +26,7 @@ class ProcessRunner(Runner):
     def run(self, track: Track, cells: Cells, last: int | None, known: Known) -> list[Verdict]:
         sent = [[cell.task, cell.text, cell.name, cell.order] for cell in cells]
         request: dict[str, Any] = {"track": str(track.folder), "cells": sent, "last": last}
+        request["known"] = about(cells, known)
         try:
             supervisor = self._idle.get_nowait()
         except queue.Empty:
@@ -35,8 +36,8 @@ class ProcessRunner(Runner):
                 with tempfile.TemporaryDirectory(
                     prefix="sandlab-", ignore_cleanup_errors=True
                 ) as d:
-                    request |= {"scratch": d, "known": about(cells, known)}
-                    if (verdicts := self._attempt(supervisor, request, known)) is not None:
+                    request["scratch"] = d
+                    if (verdicts := self._attempt(supervisor, request)) is not None:
                         return verdicts
             raise ChildProcessError("The checking process kept stopping.")
         except ChildProcessError as trouble:
@@ -45,13 +46,12 @@ class ProcessRunner(Runner):
                 Verdict(t.number, t.title, ours.status, ours) for t in track.required_up_to(last)
             ]
         finally:
+            known.update(request["known"])
             self._idle.put(supervisor)
 
-    def _attempt(
-        self, supervisor: Supervisor, request: dict[str, Any], known: Known
-    ) -> list[Verdict] | None:
+    def _attempt(self, supervisor: Supervisor, request: dict[str, Any]) -> list[Verdict] | None:
         """None: a step did not end well. It is now known, so another attempt will get further."""
-        step = None
+        known, step = request["known"], None
         with closing(supervisor.messages(request)) as messages:
             for kind, *values in messages:
                 if self.stop.is_set():
