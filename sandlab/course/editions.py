@@ -12,7 +12,7 @@ from sandlab.course.handouts import content, handouts
 from sandlab.course.installed_tracks import using
 from sandlab.course.notebook_files import Json, source, task_cells
 from sandlab.course.task_line import is_untouched
-from sandlab.course.workspace import MOST_WAITING, Workspace
+from sandlab.course.workspace import Workspace
 from sandlab.program.cells import Cell
 from sandlab.support import files
 
@@ -24,6 +24,12 @@ def record(space: Workspace, given: dict[Path, bytes]) -> None:
     """These files have just been handed out."""
     with _record(space) as kept:
         kept["given"] |= {name.as_posix(): _edition(name, data) for name, data in given.items()}
+
+
+def record_a_first_visit(space: Workspace) -> None:
+    """A site's notebooks are there from the start, with no `init` to hand them out."""
+    if not (space.root / RECORD).exists():
+        record(space, {name: content(path) for name, path in handouts(space.course).items()})
 
 
 def news(space: Workspace, in_notebook: bool = True) -> list[str]:
@@ -46,10 +52,8 @@ def news(space: Workspace, in_notebook: bool = True) -> list[str]:
 
 @contextmanager
 def _record(space: Workspace) -> Iterator[Json]:
-    from filelock import FileLock  # Only now: it is slow to load.
-
     path = space.root / RECORD
-    with FileLock(space.root / ".sandlab" / "editions.lock", timeout=MOST_WAITING):
+    with files.locked(space.root / ".sandlab" / "editions.lock"):
         kept: Json = {"format": FORMAT, "given": {}, "untold": []}
         version = FORMAT
         with suppress(FileNotFoundError, ValueError, KeyError, TypeError):  # Then there is none.
@@ -80,7 +84,9 @@ def _renew(space: Workspace, name: Path, data: bytes, given: dict[str, str]) -> 
         new, theirs = json.loads(data), {"cells": list[Json]()}
         with suppress(ValueError):
             theirs = notebook_files.read(path)
-        if last or not _has_all_of(theirs, new):
+        # On a site, a notebook that they have never saved is always the newest.
+        is_newest = [*map(source, theirs["cells"])] == [*map(source, new["cells"])]
+        if not is_newest and (last or not _has_all_of(theirs, new)):
             _fill_in(new, theirs, space)
             copy = _write_beside(path, notebook_files.as_bytes(new))
             said = (
@@ -88,8 +94,7 @@ def _renew(space: Workspace, name: Path, data: bytes, given: dict[str, str]) -> 
                 "with your answers filled in. Yours is as you left it."
             )
     elif last == _edition(name, theirs_now := path.read_bytes()):  # They have not changed it.
-        with files.replacing(path) as draft:
-            draft.write_bytes(data)
+        files.write_bytes(path, data)
     elif theirs_now != data:
         said = f"`{name.as_posix()}` has a newer edition: `{_write_beside(path, data).name}`."
     given[name.as_posix()] = edition
@@ -124,6 +129,5 @@ def _fill_in(new: Json, theirs: Json, space: Workspace) -> None:
 def _write_beside(path: Path, data: bytes) -> Path:
     names = (path.with_stem(f"{path.stem}_edition_{number}") for number in count(2))
     copy = next(name for name in names if not name.exists())
-    with files.replacing(copy) as draft:
-        draft.write_bytes(data)
+    files.write_bytes(copy, data)
     return copy

@@ -10,7 +10,7 @@ from sandlab.course import scores, workspace
 from sandlab.course.installed_tracks import load_track, track_names, using
 from sandlab.course.settings import Settings
 from sandlab.course.workspace import Workspace
-from sandlab.support import files
+from sandlab.support import browser, files
 from sandlab.support.errors import Complaint
 from sandlab.support.faults import Status
 
@@ -51,7 +51,7 @@ def submit(space: Workspace, runner: Runner, path: Path | None = None) -> str:
     shown = path.name if path.parent == space.root else path
     where = ", in your workspace's top folder" * (path.parent == space.root)
     lines.append(f"Hand in `{shown}`{where}. It holds each task cell as you last ran it.")
-    return "\n".join(lines)
+    return "\n".join(filter(None, [*lines, browser.download(path)]))
 
 
 def _outlook(start: str, settings: Settings, verdicts: scores.Verdicts) -> list[str]:

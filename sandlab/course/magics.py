@@ -13,7 +13,7 @@ from IPython.display import display
 from sandlab.checker.runners import Runner
 from sandlab.checker.track import Feedback, Task, tasks_text
 from sandlab.checker.verdicts import Verdict
-from sandlab.course import editions, handing_in, listings, remarks, verdict_notes, views
+from sandlab.course import editions, handing_in, listings, remarks, restoring, verdict_notes, views
 from sandlab.course.installed_tracks import load_track, using
 from sandlab.course.kernel import CourseKernel
 from sandlab.course.session import Session
@@ -284,6 +284,15 @@ class CourseMagics(Magics):
         name = line.strip().strip("\"'")
         path = workspace.root / f"{name.removesuffix('.zip')}.zip" if name else None
         display(views.message(handing_in.submit(workspace, self.kernel.runner, path)))
+
+    @line_magic
+    @plainly
+    def restore(self, line: str) -> None:
+        """`%restore my-sandlab.zip` brings in work from another computer or browser."""
+        session = self.kernel.session(self.kernel.track)
+        path = restoring.find(line, self.kernel.folder, session.workspace.root)
+        display(views.message(restoring.restore(session.workspace, path)))
+        session.refresh()
 
 
 def install(shell: Any, runner: Runner) -> None:

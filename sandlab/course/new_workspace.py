@@ -53,5 +53,4 @@ def _copy_course(course: Path, copy: Path) -> None:
 
 def _write(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with files.replacing(path) as draft:
-        draft.write_bytes(data)
+    files.write_bytes(path, data)

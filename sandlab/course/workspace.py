@@ -13,7 +13,7 @@ from sandlab.checker.track import Track
 from sandlab.course.settings import Settings, find_settings, read_settings
 from sandlab.program.assembly import assemble
 from sandlab.program.cells import MOST_CODE, Cell
-from sandlab.support import files
+from sandlab.support import browser, files
 
 MARKER = "sandlab-workspace.toml"
 FORMAT = 1
@@ -24,8 +24,11 @@ MODULE_HEADER = (
     "# It is written afresh whenever you run a task cell. Checksum: {}\n"
 )
 ORDER_LINE = "# sandlab loads this cell in place "
-MOST_WAITING = 30  # seconds, for another notebook to finish saving
 MARKER_TEXT = f"# This file marks a sandlab workspace. Leave it here.\nformat = {FORMAT}\n"
+OUT_OF_REACH = (
+    "Python cannot reach your files in this window, so nothing can be saved or checked. "
+    "Load the page again, in a window that is not a private one."
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ class Workspace:
         if root := nearest_root(start := start.resolve()):
             check_marker(files.read_bytes(root / MARKER, MOST_CODE))
             return cls(root)
+        if browser.IN_BROWSER and not browser.page().reaches_files():
+            raise ValueError(OUT_OF_REACH)
         raise ValueError(
             f"{start} is not in a sandlab workspace: there is no {MARKER} in it or above it. "
             "`sandlab init FOLDER` makes one."
@@ -46,7 +51,8 @@ class Workspace:
     @property
     def course(self) -> Path | None:
         """Its own copy of the course that it was made from, if any."""
-        return self.root / COURSE_COPY if (self.root / COURSE_COPY).is_dir() else None
+        copy = browser.SITE_COURSE if browser.IN_BROWSER else self.root / COURSE_COPY
+        return copy if copy.is_dir() else None
 
     @property
     def settings_path(self) -> Path | None:
@@ -97,6 +103,17 @@ class Workspace:
             self._write(track, path, answer_text(cell), keep_earlier=True)
         return cell
 
+    def save_all(self, track: Track, cells: list[Cell], earlier: dict[str, list[bytes]]) -> None:
+        """Answers from elsewhere, with their earlier versions by a stem such as "task_04"."""
+        with self._changing(track):
+            for stem, versions in earlier.items():
+                here = {path.read_bytes() for path in self._versions(track, stem).values()}
+                for data in (data for data in versions if data not in here):
+                    files.write_bytes(self._next_version(track, Path(f"{stem}.py")), data)
+            for cell in cells:
+                path = self.folder(track) / answer_name(cell)
+                self._write(track, path, answer_text(cell), keep_earlier=True)
+
     def set_aside(self, track: Track, cell: Cell) -> None:
         """Move an answer to its earlier versions."""
         with self._changing(track):
@@ -107,11 +124,9 @@ class Workspace:
     @contextmanager
     def _changing(self, track: Track) -> Iterator[None]:
         """One notebook at a time, so that no version is lost."""
-        from filelock import FileLock  # Only now: it is slow to load.
-
         folder = self.folder(track)
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.root / ".sandlab" / "answers.lock", timeout=MOST_WAITING):
+        with files.locked(self.root / ".sandlab" / "answers.lock"):
             for place, names in [(folder, "*"), (folder / "earlier", "*"), (self.root, "my_*.py")]:
                 files.clear_drafts(place, names)
             yield
@@ -134,8 +149,7 @@ class Workspace:
         if before == text.encode():
             return
         if before is not None and keep_earlier:
-            with files.replacing(self._next_version(track, path)) as draft:
-                draft.write_bytes(before)
+            files.write_bytes(self._next_version(track, path), before)
         files.write_text(path, text)
 
 

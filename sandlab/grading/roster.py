@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from sandlab.course import settings, workspace
 from sandlab.grading import download_names
-from sandlab.grading.archives import Item, is_clutter, items_of, listing
 from sandlab.grading.download_names import DownloadName
+from sandlab.support.archives import Item, is_clutter, items_of, listing
 
 SECOND_COPY = re.compile(r" ?\(\d+\)$")
 LONGEST_PAGE_NAME = 60

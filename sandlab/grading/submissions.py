@@ -12,11 +12,11 @@ from sandlab.course.installed_tracks import load_track, track_names
 from sandlab.course.remarks import task_of
 from sandlab.course.task_line import is_untouched, read_task_line
 from sandlab.grading import candidates
-from sandlab.grading.archives import MOST_FILE, Item, items_in_zip, items_of
 from sandlab.grading.candidates import Candidates, Kind, Version, names_defined
 from sandlab.grading.notebooks import NotebookCell, notebook_cells, script_cells
 from sandlab.program.cells import MOST_CODE, WHOLE_FILE, Cell
 from sandlab.support import files
+from sandlab.support.archives import MOST_FILE, Item, items_in_zip, items_of
 
 MOST_ZIPS_DEEP = 3
 MOST_ZIPS = 10

@@ -8,10 +8,13 @@ import secrets
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
+from sandlab.support import browser
+
 ABANDONED_SECONDS = 3600
+MOST_WAITING = 30  # seconds, for another notebook to finish saving
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -26,11 +29,14 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 def decode(data: bytes, declared: str | None = None) -> str:
     """Text with plain newlines. A BOM decides, or else the first of these encodings that fits."""
-    from bs4 import UnicodeDammit  # Only now: `import sandlab` needs no library.
+    if data.isascii() and not declared:
+        text = data.decode()
+    else:
+        from bs4 import UnicodeDammit  # Only now: it is slow to load.
 
-    logging.getLogger("bs4.dammit").disabled = True  # It takes an empty file for a damaged one.
-    encodings = [declared or "utf-8", "utf-8", "windows-1252"]
-    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+        logging.getLogger("bs4.dammit").disabled = True  # It takes a bare BOM for damage.
+        encodings = [declared or "utf-8", "utf-8", "windows-1252"]
+        text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -77,8 +83,9 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{secrets.token_hex(4)}-{path.name}")
     try:
         yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
+        if not browser.IN_BROWSER:  # There, closing a file has stored it.
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
         move(draft, path)
     except OSError as error:
         if str(error.filename) == str(draft):  # Nobody has heard of the draft.
@@ -104,6 +111,20 @@ def clear_drafts(folder: Path, names: str, seconds_old: float = 0) -> None:
         with suppress(OSError):
             if not seconds_old or time.time() - draft.stat().st_mtime > seconds_old:
                 draft.unlink()
+
+
+def locked(lock: Path) -> AbstractContextManager[object]:
+    """One process at a time. A browser has no lock that Python could wait for."""
+    if browser.IN_BROWSER:
+        return nullcontext()
+    from filelock import FileLock  # Only now: it is slow to load.
+
+    return FileLock(lock, timeout=MOST_WAITING)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -19,7 +19,8 @@ _FOLDERS = [
     os.path.dirname(os.__file__),
     *map(sysconfig.get_path, ["stdlib", "purelib", "platlib"]),
 ]
-_LIBRARIES = (*_FOLDERS, *map(os.path.realpath, _FOLDERS), site.getusersitepackages(), "<frozen")
+_USERS = filter(None, [site.getusersitepackages()])  # A browser has none.
+_LIBRARIES = (*_FOLDERS, *map(os.path.realpath, _FOLDERS), *_USERS, "<frozen")
 TRACK_FOLDERS: set[str] = set()  # whose checks are loaded. A teacher's code is not a learner's.
 
 

@@ -13,12 +13,17 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
+from sandlab.support import browser
+
 # A bare `except:` can swallow the alarm, so it keeps ringing.
 RING_AGAIN = 0.05
 MOST_WAITING = 4  # seconds past the limit, for code that uses no processor time
+TRACED_IN_BROWSER = 4  # times the limit, so that a count of lines runs out first there too
 MOST_PRINTED = 2_000_000
 KEPT_PRINTS = 2_000
+TIDYING_UP = ("_alarm", "_ring_every", "_timer", "guarded", "__exit__")  # never stopped
 
+_page: Any = browser.page() if browser.IN_BROWSER else None
 _real_sleep = time.sleep
 _this_thread = threading.local()
 
@@ -67,7 +72,8 @@ class Allowance(io.TextIOBase):
     def renew(self) -> float:
         """Start the allowance afresh, for the next call. Returns the processor time so far."""
         now = time.process_time()
-        self.deadline = now + self.seconds
+        is_slowed = browser.IN_BROWSER and sys.gettrace()
+        self.deadline = now + self.seconds * (TRACED_IN_BROWSER if is_slowed else 1)
         self.room = MOST_PRINTED
         self._rings = 0
         return now
@@ -132,7 +138,7 @@ def _timer(allowance: Allowance) -> Iterator[None]:
 
 
 def _clock(ring: Ring) -> AbstractContextManager[None]:
-    has_alarm = hasattr(signal, "setitimer")
+    has_alarm = hasattr(signal, "setitimer") or browser.IN_BROWSER
     on_main_thread = threading.current_thread() is threading.main_thread()
     return _alarm(ring) if has_alarm and on_main_thread else _watchdog(ring)
 
@@ -157,17 +163,23 @@ def pretend_to_sleep(seconds: float) -> None:
 @contextmanager
 def _alarm(ring: Ring) -> Iterator[None]:
     def on_alarm(number: int, frame: Any) -> None:
-        tidying_up = frame.f_code.co_name in ("_alarm", "_timer", "guarded", "__exit__")
-        if (reason := ring()) and not tidying_up:
+        if (reason := ring()) and frame.f_code.co_name not in TIDYING_UP:
             raise reason
 
     handler = signal.signal(signal.SIGALRM, on_alarm)
-    outer = signal.setitimer(signal.ITIMER_REAL, RING_AGAIN, RING_AGAIN)
+    outer = _ring_every(RING_AGAIN)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, *outer)
+        _ring_every(outer)
         signal.signal(signal.SIGALRM, handler)
+
+
+def _ring_every(seconds: float) -> float:
+    """Or, with 0, never. Returns the setting before."""
+    if browser.IN_BROWSER:
+        return _page.set_alarm(seconds)
+    return signal.setitimer(signal.ITIMER_REAL, seconds, seconds)[1]
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 import json
 import zipfile
+from pathlib import Path
 
 from sandlab.checker.track import read_track
 from sandlab.cli import main
@@ -43,6 +44,13 @@ def test_a_released_workspace_gets_the_newer_editions(tmp_path):
         saved = {cell.text for cell in space.cells(SAND) if cell.task == number}
         assert saved and saved <= set(sources(tmp_path / f"{name}_edition_2.ipynb"))
     assert editions.news(space) == []
+
+
+def test_a_notebook_that_is_the_newest_already_gets_no_copy(folder):
+    """As on a site, which serves each notebook afresh until the learner saves it."""
+    editions.record(Workspace(folder), {Path("04_water.ipynb"): b'{"cells": []}'})
+    assert editions.news(Workspace(folder)) == []
+    assert not list(folder.glob("*_edition_*"))
 
 
 def test_with_no_record_an_up_to_date_notebook_is_left_alone(folder):

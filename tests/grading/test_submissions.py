@@ -102,7 +102,7 @@ def test_a_damaged_file_in_a_zip_costs_only_itself(tmp_path):
 
 
 def test_a_zip_that_unpacks_too_large_is_refused_by_its_listing(tmp_path, monkeypatch):
-    monkeypatch.setattr("sandlab.grading.archives.MOST_UNPACKED", 100)
+    monkeypatch.setattr("sandlab.support.archives.MOST_UNPACKED", 100)
     assert "past the limit" in read(tmp_path, {"a.zip": zipped(FILES)}).notes[0]
 
 

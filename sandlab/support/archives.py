@@ -1,4 +1,4 @@
-"""Listing the files in a submission: a folder, a zip or one file. Nothing is unpacked."""
+"""Listing the files in a folder, a zip or one file that somebody has sent. Nothing is unpacked."""
 
 import io
 import os
