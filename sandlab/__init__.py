@@ -55,7 +55,7 @@ __getattr__ = late_names(__name__)
 
 def load_ipython_extension(shell: Any) -> None:
     """What `%load_ext sandlab` runs."""
-    from sandlab.checker.runners.process import ProcessRunner
+    from sandlab.checker.runners.choice import new_runner
     from sandlab.course import magics
 
-    magics.install(shell, ProcessRunner())
+    magics.install(shell, new_runner())

@@ -1,21 +1,28 @@
 """Writing frames to a GIF, an MP4 or a PNG as they come, so that one at a time is in memory."""
 
+from __future__ import annotations
+
 import base64
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
-from PIL import GifImagePlugin, Image
+from PIL import Image
 
 from sandlab.canvas.pixels import Pixels, as_image, as_rgb
-from sandlab.support import files
+from sandlab.support import browser, files
+from sandlab.support.errors import Complaint
 from sandlab.support.templates import macros
 
 FRAMES_A_SECOND = 25  # A GIF counts in hundredths of a second, so 30 is not to be had.
 LONGER_SIDE = 600
 MOST_SHOWN_BYTES = 12_000_000
 UNCHANGED = 255  # a GIF's transparent color
+NO_RECORDER = (
+    "Python cannot make clips in the browser, but a shared page can. Press Share on a canvas, or "
+    'run `share(world, "my_world.html")`. Then open that page, and press its Record button.'
+)
 
 # Starts with the first frame, is sent each later one, and is closed at the end.
 Writer = Generator[None, Pixels, None]
@@ -56,6 +63,8 @@ def _mp4(path: Path, pixels: Pixels, scale: int) -> Writer:
 
 
 def _gif(path: Path, pixels: Pixels, scale: int) -> Writer:
+    from PIL import GifImagePlugin
+
     changed = np.ones(pixels.shape, dtype=bool)
     with path.open("wb") as file:
         header, _ = GifImagePlugin.getheader(_paletted(pixels, changed, scale), info={"loop": 0})
@@ -97,7 +106,13 @@ def _paletted(pixels: Pixels, changed: np.ndarray, scale: int) -> Image.Image:
 WRITERS = {".gif": _gif, ".mp4": _mp4, ".png": _png}
 
 
+def require_a_recorder() -> None:
+    if browser.IN_BROWSER:
+        raise Complaint(NO_RECORDER)
+
+
 def require_clip_name(path: Path) -> None:
+    require_a_recorder()
     files.require_output(path, "A recording", list(WRITERS))
 
 

@@ -69,6 +69,6 @@ def as_rgb(pixels: Pixels) -> NDArray[np.uint8]:
     return np.stack([pixels >> 16, pixels >> 8, pixels], axis=-1).astype(np.uint8)
 
 
-def as_image(pixels: Pixels) -> Image.Image:
+def as_image(pixels: Pixels) -> "Image.Image":
     rows = np.ascontiguousarray(pixels.T[::-1], dtype="<u4")
     return Image.frombytes("RGB", pixels.shape, rows.tobytes(), "raw", "BGRX")

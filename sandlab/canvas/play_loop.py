@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sandlab.canvas.receipts import Receipts
+from sandlab.support import browser
 
 # The kernel reads clicks and keys between frames, so even a slow world must rest.
 LEAST_REST = 0.002
@@ -25,7 +26,7 @@ class PlayLoop:
 
     def __post_init__(self) -> None:
         self.is_playing = self.is_stale = False
-        self._due = 0.0
+        self._due = self._wake_at = 0.0
         self._timer: asyncio.TimerHandle | None = None
         self._events: asyncio.AbstractEventLoop | None = None
         with suppress(RuntimeError):  # A script has no event loop.
@@ -57,6 +58,10 @@ class PlayLoop:
         """Play on while `work` waits, and give `then` its result between frames."""
         if self._events is None or self._events.is_closed():
             then(work())
+        elif (
+            browser.IN_BROWSER
+        ):  # It has no threads, so the picture is drawn first, and then waits.
+            self._events.call_later(CHORE_SECONDS, lambda: then(work()))
         else:
             done = self._events.run_in_executor(None, work)
             done.add_done_callback(lambda _: self.attempt(lambda: then(done.result())))
@@ -78,10 +83,10 @@ class PlayLoop:
         if self._events is None or self._events.is_closed():
             return
         when = self._events.time() + delay
-        if self._timer is None or when < self._timer.when():
+        if self._timer is None or when < self._wake_at:
             if self._timer:
                 self._timer.cancel()
-            self._timer = self._events.call_at(when, self._turn)
+            self._timer, self._wake_at = self._events.call_at(when, self._turn), when
 
     def _turn(self) -> None:
         self._timer = None

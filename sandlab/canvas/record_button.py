@@ -7,7 +7,14 @@ from time import monotonic
 
 from ipywidgets import HTML, IntProgress
 
-from sandlab.canvas.clip_files import FRAMES_A_SECOND, Clip, Writer, require_clip_name, writing
+from sandlab.canvas.clip_files import (
+    FRAMES_A_SECOND,
+    Clip,
+    Writer,
+    require_a_recorder,
+    require_clip_name,
+    writing,
+)
 from sandlab.canvas.file_bar import FileBar
 from sandlab.canvas.live import Live, styled
 from sandlab.canvas.pixels import Pixels
@@ -33,6 +40,7 @@ class RecordButton:
         if self._writer:
             self.finish()
         else:
+            require_a_recorder()
             self._file_bar.ask_to_write("Record", "my_clip.gif", require_clip_name, self._start)
 
     def _start(self, path: Path) -> None:

@@ -13,6 +13,7 @@ from IPython.display import DisplayHandle, display
 from PIL import Image
 
 from sandlab.canvas.surface import HIGHEST, WIDEST, Surface
+from sandlab.support import browser
 from sandlab.support.templates import macros
 
 SECONDS_APART_IN_PLAY = 10
@@ -49,7 +50,7 @@ class Still:
         if png:
             # A reloaded page would draw it, over newer frames.
             self._surface.canvas.set_trait("image_data", None)
-            self._publish(_small_enough(png))
+            self._publish(png if browser.IN_BROWSER else _small_enough(png))  # That needs Pillow.
 
     def _publish(self, png: bytes | None) -> None:
         data = png and base64.b64encode(png).decode()

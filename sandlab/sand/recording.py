@@ -9,7 +9,7 @@ from tqdm.auto import trange
 
 from sandlab import extras
 from sandlab.canvas.clip_files import Clip, require_clip_name, writing
-from sandlab.checker.runners.process import ProcessRunner
+from sandlab.checker.runners.choice import new_runner
 from sandlab.checker.track import MAIN_TRACK
 from sandlab.course.installed_tracks import load_track
 from sandlab.course.session import Session
@@ -90,5 +90,5 @@ def _own() -> type:
     """From the workspace that the command is run in, never from one that came with the scene."""
     track = load_track(MAIN_TRACK)
     names: dict[str, Any] = {}
-    Session(Workspace.find(Path.cwd()), track, names, ProcessRunner()).load(track.tasks[-1].number)
+    Session(Workspace.find(Path.cwd()), track, names, new_runner()).load(track.tasks[-1].number)
     return names["ParticleSimulator"]

@@ -5,6 +5,7 @@ Time and printing are limited as usual. Memory is not, and `os._exit` ends the c
 
 import sys
 import warnings
+from typing import Any
 
 from sandlab.checker.blame import Examiner
 from sandlab.checker.runners import Cells, Runner
@@ -17,11 +18,14 @@ class InProcessRunner(Runner):
     def __init__(self, gives_advice: bool = True) -> None:
         self._gives_advice = gives_advice
 
+    def hear(self, kind: str, *values: Any) -> None:
+        """Each message that a worker would send its supervisor."""
+
     def run(self, track: Track, cells: Cells, last: int | None, known: Known) -> list[Verdict]:
         # The notebook's own copy of the learner's program has the same module names.
         names = [track.module, track.second_module]
         theirs = {name: sys.modules[name] for name in names if name in sys.modules}
-        steps = Steps(known)
+        steps = Steps(known, self.hear)
         steps.gives_advice = self._gives_advice
         try:
             with warnings.catch_warnings(action="ignore"):

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from sandlab.checker.runners import Runner
-from sandlab.checker.runners.process import ProcessRunner
+from sandlab.checker.runners.choice import new_runner
 from sandlab.checker.track import MAIN_TRACK, Track, is_a_name, tasks_text
 from sandlab.checker.verdicts import Verdict
 from sandlab.course.installed_tracks import load_track, using
@@ -20,7 +20,7 @@ from sandlab.grading.submissions import read_work
 from sandlab.program.assembly import assemble
 from sandlab.program.statements import binds
 from sandlab.sand.export.splitting import RULE_NAMES, split
-from sandlab.support import files
+from sandlab.support import browser, files
 from sandlab.support.faults import Status
 
 BUG_HUNT = "bugs"
@@ -30,7 +30,7 @@ FINISHED = ("sandlab", "sandlab.enums", "sandlab.particle", "sandlab.simulator")
 def export(name: str) -> None:
     """Write your sand program and your tests to a new folder, at the top of your workspace."""
     workspace = Workspace.find(Path.cwd())
-    print(write_package(workspace, workspace.root / name, ProcessRunner()))
+    print(write_package(workspace, workspace.root / name, new_runner()))
 
 
 def write_package(workspace: Workspace, folder: Path, runner: Runner) -> str:
@@ -68,7 +68,7 @@ def write_package(workspace: Workspace, folder: Path, runner: Runner) -> str:
     if "import sandlab" in tests:
         lines.append("Your tests have `import sandlab`: what they reach through it is still ours.")
     if any(name.startswith("test") for name in modules):
-        lines.append(f"To run its tests, in a terminal:\n\n    {_pytest_command(folder)}")
+        lines.append(_how_to_test(folder))
     else:
         lines.append("You have saved no tests yet, so it has none.")
     return "\n".join(lines)
@@ -118,6 +118,9 @@ def _bug_hunt_tests(workspace: Workspace, hunt: Track, own: set[str]) -> str:
     return '"""The tests from Bug hunt."""\n\n' + "\n".join(lines) if cells else ""
 
 
-def _pytest_command(folder: Path) -> str:
+def _how_to_test(folder: Path) -> str:
+    if browser.IN_BROWSER:
+        return "Its tests need pytest, on a computer with Python. Download my work includes it."
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return join([sys.executable, "-m", "pytest", str(folder)])
+    command = join([sys.executable, "-m", "pytest", str(folder)])
+    return f"To run its tests, in a terminal:\n\n    {command}"

@@ -16,6 +16,7 @@ from sandlab.sand.turbo.purity import Unfaithful
 from sandlab.sand.turbo.study import Study
 from sandlab.sand.turbo.tables import States, Tables
 from sandlab.sand.turbo.tracer import Tracer
+from sandlab.support.browser import IN_BROWSER
 from sandlab.support.pictures import is_color
 
 
@@ -23,7 +24,7 @@ from sandlab.support.pictures import is_color
 def load_kernel() -> Any:
     """The compiled loop's module, or the error that stopped it. Numba is slow to load."""
     try:
-        return import_module("sandlab.sand.turbo.kernel")
+        return import_module(f"sandlab.sand.turbo.{'browser_kernel' if IN_BROWSER else 'kernel'}")
     except Exception as error:
         return error
 
