@@ -128,7 +128,9 @@ def _parser() -> argparse.ArgumentParser:
         "-o", "--output", type=Path, default="autograder.zip", help="default: autograder.zip"
     )
     autograder.add_argument("--settings", type=Path, help="default: sandlab.toml here")
-    for taker in (start, init, check, grade, autograder):
+    site = command("site", _site, "build the course as a web site, which needs no install")
+    site.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="its folder")
+    for taker in (start, init, check, grade, autograder, site):
         taker.add_argument("--course", type=Path, help="a course's folder, as `new` makes")
 
     new = command("new", _new, "start a course of your own: the Game of Life, or a variant of ours")
@@ -299,6 +301,19 @@ def _grade(arguments: argparse.Namespace) -> int:
 def _gradescope(arguments: argparse.Namespace) -> int:
     gradescope.build(arguments.output, *_settings_and_course(arguments))
     print(f"Wrote {arguments.output}. Upload it under Configure Autograder.")
+    return 0
+
+
+def _site(arguments: argparse.Namespace) -> int:
+    from sandlab.site.build import build
+
+    given, output = arguments.course or (find_settings(Path()) and Path()), arguments.output
+    course = require_course(given) if given else None
+    print(f"Course: {course or 'the one that comes with sandlab'}")
+    build(output, course, lambda step: print(step, flush=True))
+    print(f"Wrote {output}. Put it on any https file host. To try it on this computer, run")
+    print(f'\n    "{sys.executable}" -m http.server --bind 127.0.0.1 --directory "{output}"\n')
+    print("and open http://127.0.0.1:8000. Like an install, a site holds the model answers.")
     return 0
 
 

@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 from urllib.parse import quote
 
+from sandlab.course.settings import find_settings, read_settings
 from sandlab.course.workspace import Workspace
 from sandlab.support import files
 
@@ -30,11 +31,11 @@ LAB_SETTINGS = {
 }
 
 
-def _first_notebook(root: Path) -> str:
+def first_notebook(has_welcome: bool, course: Path | None) -> str:
     """The welcome page or, in a course that has none, the notebook of task 1."""
-    if (root / WELCOME).exists() or not Workspace(root).course:
+    if has_welcome or not course:
         return WELCOME
-    return f"{Workspace(root).settings().tracks[0].tasks[0].notebook}.ipynb"
+    return f"{read_settings(find_settings(course)).tracks[0].tasks[0].notebook}.ipynb"
 
 
 def lab_command(root: Path, options: list[str]) -> tuple[list[str], dict[str, str]]:
@@ -59,10 +60,11 @@ def lab_command(root: Path, options: list[str]) -> tuple[list[str], dict[str, st
     ]:
         (own / name).parent.mkdir(parents=True, exist_ok=True)
         files.write_text(own / name, json.dumps(content, indent=1))
+    first = first_notebook((root / WELCOME).exists(), Workspace(root).course)
     command = [
         *(sys.executable, "-m", "jupyterlab"),
         f"--ServerApp.root_dir={root.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{quote(_first_notebook(root))}",
+        f"--LabApp.default_url=/lab/tree/{quote(first)}",
         f"--LabApp.app_settings_dir={own}",
         "--ip=127.0.0.1",
         # A browser that is installed as a snap cannot read the usual redirect file.

@@ -13,6 +13,7 @@ from sandlab.course.task_line import TaskLine
 from sandlab.support import files
 
 EXAMPLE = Path(__file__).parent / "example"
+WORKFLOW = Path(__file__).parent / "pages.yml"
 CHANGES = """\
 # Only what differs from the base. Each key that is left out stays as it is there.
 # Once you change an answer, the base's hints and known mistakes for that task are dropped, since
@@ -28,6 +29,7 @@ def new(folder: Path, base: str | None = None, numbers: Sequence[int] = ()) -> l
         raise ValueError("--task goes with --from.")
     with using(None):
         contents = _variant(load_track(base), numbers) if base else course_files(EXAMPLE, ".")
+    contents[Path(".github", "workflows", WORKFLOW.name)] = WORKFLOW.read_bytes()
     for name, data in contents.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)

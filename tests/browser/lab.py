@@ -73,6 +73,14 @@ def server(folder, python=sys.executable):
 
 
 @contextmanager
+def firefox():
+    """The system's own, driven through WebDriver BiDi."""
+    found = next(filter(None, map(shutil.which, ["firefox-esr", "firefox"])))
+    with sync_playwright() as playwright:
+        yield playwright.firefox.launch(channel="moz-firefox", executable_path=found)
+
+
+@contextmanager
 def chromium():
     found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
     with sync_playwright() as playwright:

@@ -1,0 +1,1 @@
+"""The whole course as a static site: JupyterLite, with Python running in the browser."""

@@ -1,0 +1,63 @@
+"""The folder that a site goes in. Only files that an earlier build wrote are ever replaced."""
+
+import json
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from sandlab.support import files
+
+RECORD = "sandlab-site.json"
+FORMAT = 1
+
+
+def require_ours_or_new(output: Path, course: Path | None) -> None:
+    for part in ("tracks", "notebooks") if course else ():
+        if course and output.resolve().is_relative_to(course / part):
+            raise ValueError(f"{output} is in the course's {part}, so it would be handed out.")
+    if output.exists() and not output.is_dir():
+        raise NotADirectoryError(f"{output} is a file. Give a new or empty folder.")
+    if not output.resolve().parent.is_dir():
+        raise FileNotFoundError(f"Cannot make {output}: there is no folder {output.parent}.")
+    _written(output)
+
+
+def _written(output: Path) -> set[str]:
+    """The files that the last build put there."""
+    if not output.exists() or all(path.name.startswith(".") for path in output.iterdir()):
+        return set()
+    try:
+        record = json.loads((output / RECORD).read_bytes())
+        version, names = int(record["format"]), set(map(str, record["files"]))
+    except (OSError, ValueError, KeyError, TypeError):
+        raise FileExistsError(
+            f"{output} holds something that `sandlab site` did not write. "
+            "Give a new or empty folder."
+        ) from None
+    files.require_known_format("site", version, FORMAT)
+    return names & _names(output)
+
+
+def _names(folder: Path) -> set[str]:
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+
+
+def replace(output: Path, site: Path) -> None:
+    """What has been added to an earlier site, such as a CNAME or a .git, stays."""
+    old, new = _written(output), _names(site)
+    if theirs := sorted(name for name in new - old if (output / name).exists()):
+        raise FileExistsError(f"{output / theirs[0]} is not from `sandlab site`. Move it away.")
+    output.mkdir(exist_ok=True)
+    _record(output, old | new)  # First, so that a build which is cut short can be run again.
+    for name in new:
+        (output / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(site / name, output / name)
+    for name in old - new:
+        (output / name).unlink()
+        with suppress(OSError):  # It holds more.
+            (output / name).parent.rmdir()
+    _record(output, new)
+
+
+def _record(output: Path, names: set[str]) -> None:
+    files.write_text(output / RECORD, json.dumps({"format": FORMAT, "files": sorted(names)}))
