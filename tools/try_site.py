@@ -9,9 +9,10 @@ import argparse
 import re
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-
-from playwright.sync_api import expect
+from types import SimpleNamespace
 
 from sandlab.course import notebook_files
 from sandlab.course.handouts import handouts
@@ -19,8 +20,25 @@ from sandlab.course.verify_notebooks import LACKS_AN_ANSWER, STOPPED
 from tests.browser import lab as labs
 from tests.browser.site import SiteLab, hosted
 from tests.programs import RUNNER, TRACKS, answers
+from tools.firefox import firefox_page
 
 ERROR = re.compile(r"^(error|stderr): ", re.MULTILINE)
+PLAY = f"""async index => {{
+    const cell = {labs.NOTEBOOK}.content.widgets[index].node;
+    const wait = seconds => new Promise(done => setTimeout(done, seconds * 1000));
+    const press = label =>
+        [...cell.querySelectorAll("button")].find(b => b.textContent.trim() === label)?.click();
+    for (let tries = 0; tries < 200 && !cell.querySelector("canvas"); tries++) await wait(0.1);
+    const canvas = cell.querySelector("canvas");
+    canvas.scrollIntoView();
+    press("Play");
+    await wait(2);
+    press("Pause");
+    await wait(0.5);
+    const {{data}} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const error = cell.querySelector(".sandlab-error").textContent.trim();
+    return error || (data.some(Boolean) ? "" : "nothing is drawn");
+}}"""
 BROKEN_PICTURES = "[...document.querySelectorAll('.jp-Cell img')].some(img => !img.naturalWidth)"
 
 
@@ -40,7 +58,8 @@ def run_notebook(lab: SiteLab, name: str, path: Path) -> list[str]:
         if wanted not in shown or any(p.search(shown) for p in (STOPPED, LACKS_AN_ANSWER, ERROR)):
             troubles.append(f"cell {index + 1}: {shown[:600]}")
         elif shown.endswith(("<Sandbox>", "<SnakeGame>", "<GoGame>", "<GridView>")):
-            troubles += [f"cell {index + 1}: {error}" for error in play(lab.widget(index))]
+            error = lab.page.evaluate(PLAY, index)
+            troubles += [f"cell {index + 1}: {error}"] * bool(error)
     if lab.page.evaluate(BROKEN_PICTURES):
         troubles.append("a picture is missing")
     lab.command("docmanager:save")
@@ -50,18 +69,23 @@ def run_notebook(lab: SiteLab, name: str, path: Path) -> list[str]:
     return troubles
 
 
-def play(widget: labs.Widget) -> list[str]:
-    widget.canvas.click()
-    if widget.button("Play").count():
-        widget.button("Play").click()
-    widget.page.wait_for_timeout(1500)
-    if widget.button("Pause").count():
-        widget.button("Pause").click()
-        expect(widget.button("Pause")).to_have_count(0)
-    is_drawn = widget.canvas.evaluate(
-        "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean)"
-    )
-    return list(filter(None, [widget.error.inner_text(), "nothing is drawn" * (not is_drawn)]))
+class FirefoxLab(SiteLab):
+    def __init__(self, page, address):
+        self.page, self.address, self.outside = page, address, []
+
+    def cell(self, index):
+        """There are no locators here, so `run` returns nothing of use."""
+        return SimpleNamespace(locator=str)
+
+
+@contextmanager
+def opened(address: str, in_firefox: bool) -> Iterator[SiteLab]:
+    if in_firefox:
+        with firefox_page() as page:
+            yield FirefoxLab(page, address)
+    else:
+        with labs.chromium() as browser:
+            yield SiteLab(browser, address)
 
 
 def compare_mistakes(lab: SiteLab) -> list[str]:
@@ -88,9 +112,7 @@ def main() -> int:
     parser.add_argument("--mistakes", action="store_true")
     arguments = parser.parse_args()
     given = {n.as_posix(): path for n, path in handouts(None).items() if n.suffix == ".ipynb"}
-    launch = labs.firefox if arguments.firefox else labs.chromium
-    with hosted(arguments.site) as host, launch() as browser:
-        lab = SiteLab(browser, host.address)
+    with hosted(arguments.site) as host, opened(host.address, arguments.firefox) as lab:
         troubles = compare_mistakes(lab) if arguments.mistakes else []
         for name in () if arguments.mistakes else arguments.notebooks or given:
             started = time.monotonic()

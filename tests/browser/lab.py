@@ -73,14 +73,6 @@ def server(folder, python=sys.executable):
 
 
 @contextmanager
-def firefox():
-    """The system's own, driven through WebDriver BiDi."""
-    found = next(filter(None, map(shutil.which, ["firefox-esr", "firefox"])))
-    with sync_playwright() as playwright:
-        yield playwright.firefox.launch(channel="moz-firefox", executable_path=found)
-
-
-@contextmanager
 def chromium():
     found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
     with sync_playwright() as playwright:
@@ -112,7 +104,7 @@ class Lab:
         kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
         self.page.wait_for_function(f"{kernel}?.connectionStatus === 'connected'")
         self.page.wait_for_function(f"{NOTEBOOK}.context.isReady")
-        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+        self.page.wait_for_function("!document.querySelector('#jupyterlab-splash')")
         self.evaluate("0")
 
     def command(self, name, **arguments):
