@@ -17,11 +17,15 @@ from types import SimpleNamespace
 from sandlab.course import notebook_files
 from sandlab.course.handouts import handouts
 from sandlab.course.verify_notebooks import LACKS_AN_ANSWER, STOPPED
+from sandlab.sand.sandbox.simulation import WAITING_FOR
 from tests.browser import lab as labs
 from tests.browser.site import SiteLab, hosted
 from tests.programs import RUNNER, TRACKS, answers
 from tools.firefox import firefox_page
 
+CLIP = re.compile(r"^record\(.*", re.MULTILINE)  # In a browser, task 21 is done with a page.
+# What Play says in the notebooks that come before `frame`.
+TOO_EARLY = [text.replace("`", "") for text in WAITING_FOR.values()]
 ERROR = re.compile(r"^(error|stderr): ", re.MULTILINE)
 PLAY = f"""async index => {{
     const cell = {labs.NOTEBOOK}.content.widgets[index].node;
@@ -51,6 +55,7 @@ def run_notebook(lab: SiteLab, name: str, path: Path) -> list[str]:
             continue
         asked, wanted = tasks.get(id(cell)), ""
         if asked and (answer := asked.task.answers.get(asked.name, asked.task.answer)):
+            answer = CLIP.sub('share(world, "my_world.html")', answer)
             lab.set_source(index, notebook_files.cell_text(asked, answer))
             wanted = ": passed."
         lab.run(index)
@@ -59,7 +64,7 @@ def run_notebook(lab: SiteLab, name: str, path: Path) -> list[str]:
             troubles.append(f"cell {index + 1}: {shown[:600]}")
         elif shown.endswith(("<Sandbox>", "<SnakeGame>", "<GoGame>", "<GridView>")):
             error = lab.page.evaluate(PLAY, index)
-            troubles += [f"cell {index + 1}: {error}"] * bool(error)
+            troubles += [f"cell {index + 1}: {error}"] * (error not in ("", *TOO_EARLY))
     if lab.page.evaluate(BROKEN_PICTURES):
         troubles.append("a picture is missing")
     lab.command("docmanager:save")

@@ -47,7 +47,13 @@ export function adoptDrive({ FS, ERRNO_CODES }) {
   FS.mount = (/** @type {any} */ drive, /** @type {any[]} */ ...rest) => {
     if (drive.API) {
       const request = drive.API.request.bind(drive.API);
-      send = (question) => request({ ...question, sandlab: true });
+      send = (question) => {
+        try {
+          return request({ ...question, sandlab: true });
+        } catch {
+          return { error: "EIO" }; // Any other kind of error would be the end of Python.
+        }
+      };
       drive.API.request = answer;
       // Emscripten remembers every file that it has seen, even once the page has deleted it.
       FS.lookupNode = (/** @type {any} */ parent, /** @type {string} */ name) => {
@@ -61,12 +67,6 @@ export function adoptDrive({ FS, ERRNO_CODES }) {
   new BroadcastChannel("sandlab-files").addEventListener("message", ({ data }) => forget(data));
 
   /** Wait for the page's answer. There is none if it cannot be reached. @param {string} method @param {string} kernel */
-  function ask(method, kernel) {
-    try {
-      return send?.({ method, path: "", kernel }).value;
-    } catch {
-      return undefined;
-    }
-  }
+  const ask = (method, kernel) => send?.({ method, path: "", kernel }).value;
   return { ask, isReached: () => ask("stuck", "") !== undefined };
 }
