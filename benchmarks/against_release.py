@@ -92,6 +92,9 @@ def main(commit: str = "0a91f06") -> None:
         runs = {checkout: [] for checkout in (earlier, ROOT)}
         for checkout in [earlier, ROOT] * ROUNDS:
             runs[checkout].append(measure(checkout, Path(tempfile.mkdtemp(dir=scratch))))
+            print(
+                f"{checkout.name}: {[round(s, 2) for s in runs[checkout][-1].values()]}", flush=True
+            )
     for name in runs[ROOT][0]:
         then, now = (min(run[name] for run in runs[checkout]) for checkout in runs)
         print(f"{name}: {then:.2f} s at {commit}, {now:.2f} s here ({now / then:.2f} x)")

@@ -12,7 +12,7 @@ from sandlab.checker.loader import Loader
 from sandlab.checker.missing_parts import missing_fault
 from sandlab.checker.replay import with_replay
 from sandlab.checker.stand_ins import model_program
-from sandlab.checker.steps import Result
+from sandlab.checker.steps import Advice, Result
 from sandlab.checker.track import Feedback, is_a_name
 from sandlab.checker.trial import Finding, Setting, Trial
 from sandlab.program.cells import Cell, parts_written, room_to_recurse
@@ -90,24 +90,22 @@ class Inspection:
         name, fault = f"advice on {name}", finding.fault
         if self._task.feedback == Feedback.SYMPTOM and finding.case and not fault.stops_work:
             return Fault(fault.status, fault.tried, fault.code, fault.figures, fault.found)
-        is_wanted = self._steps.gives_advice and name not in self._steps.known
-        if not (is_wanted and (finding.case or finding.error)):
+        is_wanted = self._steps.advice != Advice.NONE and name not in self._steps.known
+        can_rerun = not fault.stops_work or fault.found == LOOP_WENT_ON  # Only a loop is cheap.
+        if not (is_wanted and can_rerun and (finding.case or finding.error)):
             return fault
         replaced = finding.comparison.replaced if finding.comparison else {}
         expected = finding.comparison and finding.comparison.expected
+        is_in_full = self._steps.advice == Advice.ALL
         with self._steps.taking(name), room_to_recurse(), suppress(Exception):
-            if (
-                not fault.stops_work or fault.found == LOOP_WENT_ON
-            ):  # Only a loop is cheap to rerun.
+            if is_in_full:
                 with trial.replacing(replaced):
                     fault = with_replay(fault, trial.yours, finding.case, expected, finding.yours)
-                if self._task.feedback != Feedback.LINE:
-                    return fault
-                fault = fault._replace(
-                    advice=fault.advice or known_mistake(trial, finding, self._load)
-                )
-                finding = finding._replace(fault=fault)
-                fault = advised(self._cell, trial, finding, self._cleared(), self._recheck)
+            if self._task.feedback == Feedback.LINE:
+                sentence = fault.advice or known_mistake(trial, finding, self._load)
+                finding = finding._replace(fault=(fault := fault._replace(advice=sentence)))
+                if is_in_full:
+                    fault = advised(self._cell, trial, finding, self._cleared(), self._recheck)
         return fault
 
     def _cleared(self) -> set[str]:

@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from enum import Enum, auto
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -52,10 +53,23 @@ def statement_step(cells: Sequence[Cell], origin: Origin) -> str:
     return step_name(cells, cell.task, f"{cell.name} line {line}")
 
 
+class Advice(Enum):
+    """How hard to look for the cause of a fault. A learner gets it all, and `verify` needs less."""
+
+    NONE = auto()
+    KNOWN_MISTAKE = auto()
+    ALL = auto()
+
+
 class Steps:
-    def __init__(self, known: Known, send: Callable[..., None] = lambda *message: None) -> None:
+    def __init__(
+        self,
+        known: Known,
+        send: Callable[..., None] = lambda *message: None,
+        advice: Advice = Advice.ALL,
+    ) -> None:
         self.known = known
-        self.gives_advice = True
+        self.advice = advice
         self._send = send
         self._alive = partial(send, "alive")
         self._current: str | None = None
@@ -85,7 +99,7 @@ class Steps:
 
     def aside(self) -> "Steps":
         """For trying something out: what these steps find is neither told nor kept."""
-        other = Steps(dict(self.known))
+        other = Steps(dict(self.known), advice=self.advice)
         other._alive = self._alive
         return other
 

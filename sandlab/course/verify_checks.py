@@ -15,7 +15,7 @@ from tqdm import tqdm
 from sandlab.checker.known_mistakes import wrong_cells
 from sandlab.checker.runners.in_process import InProcessRunner
 from sandlab.checker.runners.process import ProcessRunner
-from sandlab.checker.steps import Known
+from sandlab.checker.steps import Advice, Known
 from sandlab.checker.track import EQUIVALENT_MUTANTS, Task, Track, is_a_name, read_track
 from sandlab.checker.verdicts import Verdict
 from sandlab.course.mutants import equivalent_mutants, mutants
@@ -43,7 +43,8 @@ def answers(track: Track) -> Iterator[str]:
 
 def starters(track: Track) -> Iterator[str]:
     for task in progress(track.required, "starters"):
-        verdict = _verdict(track, task.number, track.cell_text(task.number, task.starter))
+        starter = track.cell_text(task.number, task.starter)
+        verdict = _verdict(track, task.number, starter, Advice.NONE)
         if verdict.status not in (Status.FAILED, Status.CRASHED):
             yield (
                 f"{task.spot}: the starter should fail. Leave more for the learner to write, or "
@@ -60,7 +61,7 @@ def mistakes(track: Track) -> Iterator[str]:
         except ValueError:
             yield f"{start} does not apply. Copy its old text from the answer, spaces and all."
             continue
-        verdict = _verdict(track, task.number, text)
+        verdict = _verdict(track, task.number, text, Advice.KNOWN_MISTAKE)
         if verdict.fault is None:
             yield f"{start} still passes. Add a case that shows it, or take the mistake out."
         elif verdict.status not in (Status.FAILED, Status.CRASHED) or (
@@ -116,20 +117,20 @@ def _survives(folder: Path, mutant: tuple[Task, str]) -> bool:
     track, (task, code) = read_track(folder), mutant
     _, start, tests = task.answer.partition("\ndef test")  # They are not mutated.
     text = track.cell_text(task.number, code + start + tests)
-    verdict = _verdict(track, task.number, text, gives_advice=False)
+    verdict = _verdict(track, task.number, text, Advice.NONE)
     return verdict.status in (Status.PASSED, Status.BLOCKED)
 
 
 @cache
-def _known(track: Track, gives_advice: bool) -> Known:
+def _known(track: Track, advice: Advice) -> Known:
     return {}
 
 
-def _verdict(track: Track, task: int, text: str, gives_advice: bool = True) -> Verdict:
+def _verdict(track: Track, task: int, text: str, advice: Advice) -> Verdict:
     """On top of the earlier answers. In this process, since these programs are many."""
     earlier = [Cell(cell.task, cell.text) for cell in track.model_cells(task - 1)]
-    runner = InProcessRunner(gives_advice)
-    return runner.check(track, [*earlier, Cell(task, text)], task, _known(track, gives_advice))[-1]
+    runner = InProcessRunner(advice)
+    return runner.check(track, [*earlier, Cell(task, text)], task, _known(track, advice))[-1]
 
 
 def _quoted(verdict: Verdict) -> str:

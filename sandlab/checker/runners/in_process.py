@@ -9,14 +9,14 @@ from typing import Any
 
 from sandlab.checker.blame import Examiner
 from sandlab.checker.runners import Cells, Runner
-from sandlab.checker.steps import Known, Steps
+from sandlab.checker.steps import Advice, Known, Steps
 from sandlab.checker.track import Track
 from sandlab.checker.verdicts import Verdict
 
 
 class InProcessRunner(Runner):
-    def __init__(self, gives_advice: bool = True) -> None:
-        self._gives_advice = gives_advice
+    def __init__(self, advice: Advice = Advice.ALL) -> None:
+        self._advice = advice
 
     def hear(self, kind: str, *values: Any) -> None:
         """Each message that a worker would send its supervisor."""
@@ -25,8 +25,7 @@ class InProcessRunner(Runner):
         # The notebook's own copy of the learner's program has the same module names.
         names = [track.module, track.second_module]
         theirs = {name: sys.modules[name] for name in names if name in sys.modules}
-        steps = Steps(known, self.hear)
-        steps.gives_advice = self._gives_advice
+        steps = Steps(known, self.hear, self._advice)
         try:
             with warnings.catch_warnings(action="ignore"):
                 return Examiner(track, cells, steps).verdicts(last)
