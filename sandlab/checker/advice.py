@@ -20,7 +20,9 @@ def advised(
     mend = next((edit for unit, edit in slips if search.mends(unit, edit)), None)
     mend = mend or search.first_mend()
     # A slip that is not the whole cause is told only where nothing else has been shown to be.
-    near = (one for one in slips if mend is None or one[1].line == mend.line)
+    near = (
+        one for one in slips if mend is None or (one[1].is_certain and one[1].line == mend.line)
+    )
     slip = mend if mend and mend.says else next((e for u, e in near if search.helps(u, e)), None)
     slip = slip or _blank_left(search, mend)
 

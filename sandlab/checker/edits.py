@@ -202,7 +202,7 @@ def expression_edits(slot: Slot) -> Iterator[Edit]:
         for name, sign in product(dict.fromkeys(s.node.id for s in slots(node, ast.Name)), "+-"):
             if name in ast.unparse(node.test):
                 counting = last.edit(last.node, *ast.parse(f"{name} {sign}= 1").body)
-                yield counting._replace(line=node.lineno, adds_a_line="")
+                yield counting._replace(line=node.lineno, adds_a_line="in the loop that starts at")
     if isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Pass):
         yield from map(slot.edit, [ast.Return(), ast.Break(), ast.Continue()])
     if not isinstance(node, ast.expr) or not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):

@@ -51,7 +51,10 @@ class MendSearch:
         self.lines_run.update(
             n for u in ran + data if not isinstance(u.node, Function) for n in u.lines
         )
-        suspects = dict.fromkeys(ran + data)
+        # A function that was called with the wrong arguments never got as far as a line.
+        said = str(self._finding.error) if isinstance(self._finding.error, TypeError) else ""
+        refused = [u for u in units if f"{getattr(u.node, 'name', ' ')}()" in said]
+        suspects = dict.fromkeys(ran + data + refused)
         return [unit for unit in suspects if len(list(ast.walk(unit.node))) < MOST_NODES]
 
     def slips(self) -> Iterator[tuple[Unit, Edit | str]]:
@@ -78,7 +81,15 @@ class MendSearch:
             after = self._draft.effect([unit], failed, True) if failed else self._rechecked()
         got_past = before.crashed_at not in (None, after.crashed_at)
         is_new = after != before and (after.crashed_at is None or got_past)
-        return after.passes or (slip.is_certain and is_new)
+        if slip.is_certain:
+            return after.passes or is_new
+        return after.passes and not self._breaks_another_case(slip)
+
+    def _breaks_another_case(self, slip: Edit) -> bool:
+        with slip.applied():
+            finding = self._recheck(self._draft.edited_cell())
+        case = finding and finding.comparison
+        return bool(case and self._draft.effect([], [case]).passes)
 
     def _rechecked(self) -> Effect:
         finding = self._recheck(self._draft.edited_cell())

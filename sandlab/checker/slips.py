@@ -106,14 +106,17 @@ def missing_self(suspect: Suspect) -> Iterator[Edit]:
                 function.lineno, [(function.args, "args", [first, *function.args.args])], says, True
             )
         return
+    read = {s.node.id for s in suspect.slots(ast.Name) if isinstance(s.node.ctx, ast.Load)}
     for slot in suspect.slots(ast.Name) if "self" in suspect.parameters else ():
         name = slot.node.id
-        if isinstance(slot.node.ctx, ast.Store) and isinstance(slot.parent, ast.Assign):
+        is_missed = isinstance(error, AttributeError) and error.name == name
+        is_set = isinstance(slot.node.ctx, ast.Store) and isinstance(slot.parent, ast.Assign)
+        if is_set and (is_missed or name not in read):  # One that is read is a variable in use.
             yield slot.edit(
                 ast.Attribute(ast.Name("self", ast.Load()), name, ast.Store()),
                 says=f"Line {slot.node.lineno} sets a plain variable, which is gone when the "
                 "method ends. What belongs to the object is written with `self.` in front.",
-                is_certain=isinstance(error, AttributeError) and error.name == name,
+                is_certain=is_missed,
             )
 
 

@@ -29,8 +29,8 @@ from sandlab.support.errors import Complaint
 from sandlab.support.faults import Fault, Status
 
 ONLY_REHEARSED = (
-    "Mend that, and run the cell again. It is saved, and `%progress` counts it, because a check "
-    "cuts this cell short and cannot see your files."
+    "Mend that, and run the cell again. Until then nothing has been made, though `%progress` will "
+    "show a tick: its check runs only the start of this cell."
 )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sandlab.checker.missing_parts import misspelling
-from sandlab.checker.track import Task, Track, tasks_text
+from sandlab.checker.track import Feedback, Task, Track, tasks_text
 from sandlab.checker.verdicts import Verdict
 from sandlab.course.workspace import MODULE_HEADER
 from sandlab.program.cells import MOST_CODE, Cell, parts_written
@@ -29,9 +29,10 @@ def failing(track: Track, verdicts: Sequence[Verdict], is_live: bool) -> str:
         if is_live
         else f"This cell was run with your {tasks}, which did not pass at the time."
     )
-    if track.task(wrong[0]).optional:
+    first = track.task(wrong[0])
+    if first.optional or first.feedback == Feedback.SYMPTOM:
         return text
-    return f"{text} `%forget {track.label(wrong[0])}` sets an answer aside, so that ours stands in."
+    return f"{text} `%forget {track.label(first.number)}` lets ours stand in, if you are stuck."
 
 
 def replaced(track: Track, cell: Cell, cells: Sequence[Cell]) -> str:

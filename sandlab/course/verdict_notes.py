@@ -23,9 +23,9 @@ def _on_the_last_version(session: Session, verdict: Verdict, cell: Cell, before:
     label = session.track.label(cell.task)
     back = f"`{f'%earlier {label} {cell.name}'.strip()}` shows that one."
     task = session.track.task(cell.task)
-    if task.optional and (gone := _gone(before, cell)):
+    if task.optional and (gone := _gone(before, session.cells())):
         return (
-            f"This has replaced your last {cell.label}, so your program no longer has its "
+            f"This has replaced your last {cell.label}, so your program no longer has "
             f"{', '.join(f'`{one}`' for one in gone[:MOST_NAMED])}. {back} To keep both, give "
             f"each its own first line, such as `%%task {label} second`, and run both."
         )
@@ -34,13 +34,16 @@ def _on_the_last_version(session: Session, verdict: Verdict, cell: Cell, before:
     return ""
 
 
-def _gone(before: Cell, now: Cell) -> list[str]:
-    """What an optional cell no longer adds. No check would miss it."""
-    return [] if before.syntax_fault() else sorted(_additions(before) - _additions(now))
+def _gone(before: Cell, cells: list[Cell]) -> list[str]:
+    """What an optional cell added, and none does now. No check would miss it."""
+    still_there = (_additions(cell) for cell in cells if cell.task == before.task)
+    return sorted(_additions(before).difference(*still_there))
 
 
 def _additions(cell: Cell) -> set[str]:
     """Its methods, and the first words of each decorator, such as `@flavor("OIL")`."""
+    if cell.syntax_fault():
+        return set()
     marks = (mark for node in cell.tree.body for mark in getattr(node, "decorator_list", []))
     calls = (ast.Call(mark.func, mark.args[:1], []) for mark in marks if isinstance(mark, ast.Call))
     methods = {part for part in parts_written(cell) if "." in part}

@@ -122,6 +122,10 @@ def read_scene(path: str | PathLike[str], simulator: Any) -> Scene:
     path = Path(path)
     if not path.is_file() and path.name and _with_ending(path).is_file():
         path = _with_ending(path)
+    if not path.exists() and (others := sorted(one.name for one in path.parent.glob("*.scene"))):
+        raise FileNotFoundError(
+            f"There is no {path}. The scenes there are: {', '.join(others[:9])}."
+        )
     text = files.decode(files.read_bytes(path, MOST_BYTES))
     lines = deque(filter(None, map(str.strip, text.replace("\ufeff", "").split("\n"))))
     first = lines[0].lower() if lines else ""

@@ -5,12 +5,14 @@ import shutil
 
 import pytest
 
+from sandlab.checker.known_mistakes import edited
 from sandlab.checker.track import read_track
 from sandlab.cli import main
 from sandlab.course.installed_tracks import load_track
 from sandlab.program.cells import Cell
 from sandlab.support import objects
 from tests.programs import SAND, answers, check_cells, learner, not_passed
+from tests.styles import styled_answers
 
 SNAKE, GO = load_track("snake"), load_track("go")
 _known = {}
@@ -239,3 +241,28 @@ def test_a_dataclasss_own_init_is_not_put_down_to_an_earlier_cell(fields):
     found = verdict(2, body)
     assert "earlier cell" not in found.message
     assert (found.status == "passed") == (fields != "pass")
+
+
+@pytest.mark.parametrize(
+    ("track", "style", "task", "edit", "words"),
+    [
+        ("snake", "expert", 10, ('name == "DOWN"', 'name != "DOWN"'), "has the text"),
+        ("go", "beginner", 8, ("if sees_black and", "sees_white = False\n                if sees_black and"), "plain variable"),
+    ],
+)  # fmt: skip
+def test_a_slip_that_helps_only_by_accident_is_not_told(track, style, task, edit, words):
+    track = load_track(track)
+    *earlier, last = styled_answers(track)[style][:task]
+    fault = check_cells([*earlier, Cell(task, edited(last.text, edit))], track, task)[task].fault
+    assert fault.status == "failed" and words not in fault.text()
+
+
+def test_a_helper_with_no_self_is_told_so():
+    helper = (
+        "class ParticleSimulator:\n    def look(x, y):\n        if self.valid_index(x, y):\n"
+        "            return self.particles[x][y]\n        return Particle(ParticleFlavor.BARRIER)\n"
+        "    def get_neighbors(self, x, y):\n        steps = dict(UP=(0, 1), DOWN=(0, -1), LEFT=(-1, 0), RIGHT=(1, 0))\n"
+        "        return {Direction[n]: self.look(x + a, y + b) for n, (a, b) in steps.items()}"
+    )
+    fault = verdict(10, helper).fault
+    assert fault.number == 3 and "needs `self`" in fault.advice

@@ -251,7 +251,9 @@ def test_a_copied_task_20_cell_says_which_flavor_it_has_replaced(kernel, saved):
     notebook.run(flavor("mine", "ACID"))
     assert "replaced" not in notebook.run(flavor("mine", "ACID", "# Changed."))
     shown = notebook.run(flavor("mine", "ACID").replace("ACID", "MUD"))
-    assert 'no longer has its `@flavor("ACID")`. `%earlier 20 mine`' in shown
+    assert 'no longer has `@flavor("ACID")`. `%earlier 20 mine`' in shown
+    notebook.run(flavor("copy", "ACID").replace("ACID", "MUD"))
+    assert "no longer has" not in notebook.run(flavor("copy", "FOG"))
 
 
 def test_another_cell_is_named_only_if_this_one_passes_without_it(kernel, saved):

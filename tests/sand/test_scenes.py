@@ -89,3 +89,9 @@ def test_a_failed_save_loses_nothing(tmp_path):
     with pytest.raises(ValueError, match=r"ends in \.scene"):
         save_scene(ParticleSimulator(1, 1), tmp_path / "task_01.py")
     assert [path.read_text() for path in tmp_path.iterdir()] == [FORMAT_1]
+
+
+def test_a_missing_scene_names_those_that_are_there(tmp_path):
+    save_scene(ParticleSimulator(1, 1), tmp_path / "mine.scene")
+    with pytest.raises(FileNotFoundError, match=r"scenes there are: mine\.scene"):
+        load_scene(tmp_path / "my_world.scene")

@@ -66,7 +66,10 @@ def board(picture: str) -> ParticleSimulator:
 
 
 def text_of(rows: Rows) -> str:
-    return " / ".join(
-        "".join(letter + f"({age})" * (age not in ("", "-1")) for letter, age in row)
-        for row in rows
-    )
+    """A lifespan is given only where it is not that of a new particle."""
+
+    def cell(letter: str, lifespan: str) -> str:
+        new = LIFESPANS.get(LETTER_TO_PARTICLE[letter], -1) if letter != "?" else -1
+        return letter if lifespan in ("", str(new)) else f"{letter}({lifespan})"
+
+    return " / ".join("".join(cell(*one) for one in row) for row in rows)
