@@ -17,15 +17,13 @@ from types import SimpleNamespace
 from sandlab.course import notebook_files
 from sandlab.course.handouts import handouts
 from sandlab.course.verify_notebooks import LACKS_AN_ANSWER, STOPPED
-from sandlab.sand.sandbox.simulation import WAITING_FOR
 from tests.browser import lab as labs
 from tests.browser.site import SiteLab, hosted
 from tests.programs import RUNNER, TRACKS, answers
 from tools.firefox import firefox_page
 
 CLIP = re.compile(r"^record\(.*", re.MULTILINE)  # In a browser, task 21 is done with a page.
-# What Play says in the notebooks that come before `frame`.
-TOO_EARLY = [text.replace("`", "") for text in WAITING_FOR.values()]
+TOO_EARLY = re.compile(r"until .*\(task \d+\)\.$")  # what Play says before anything can move
 ERROR = re.compile(r"^(error|stderr): ", re.MULTILINE)
 PLAY = f"""async index => {{
     const cell = {labs.NOTEBOOK}.content.widgets[index].node;
@@ -64,7 +62,7 @@ def run_notebook(lab: SiteLab, name: str, path: Path) -> list[str]:
             troubles.append(f"cell {index + 1}: {shown[:600]}")
         elif shown.endswith(("<Sandbox>", "<SnakeGame>", "<GoGame>", "<GridView>")):
             error = lab.page.evaluate(PLAY, index)
-            troubles += [f"cell {index + 1}: {error}"] * (error not in ("", *TOO_EARLY))
+            troubles += [f"cell {index + 1}: {error}"] * bool(error and not TOO_EARLY.search(error))
     if lab.page.evaluate(BROKEN_PICTURES):
         troubles.append("a picture is missing")
     lab.command("docmanager:save")
