@@ -22,7 +22,6 @@ from tests.browser.site import SiteLab, hosted
 from tests.programs import RUNNER, TRACKS, answers
 from tools.firefox import firefox_page
 
-CLIP = re.compile(r"^record\(.*", re.MULTILINE)  # In a browser, task 21 is done with a page.
 TOO_EARLY = re.compile(r"until .*\(task \d+\)\.$")  # what Play says before anything can move
 ERROR = re.compile(r"^(error|stderr): ", re.MULTILINE)
 PLAY = f"""async index => {{
@@ -53,7 +52,6 @@ def run_notebook(lab: SiteLab, name: str, path: Path) -> list[str]:
             continue
         asked, wanted = tasks.get(id(cell)), ""
         if asked and (answer := asked.task.answers.get(asked.name, asked.task.answer)):
-            answer = CLIP.sub('share(world, "my_world.html")', answer)
             lab.set_source(index, notebook_files.cell_text(asked, answer))
             wanted = ": passed."
         lab.run(index)

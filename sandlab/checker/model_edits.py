@@ -106,7 +106,7 @@ def _translated(node: ast.AST, source: ast.AST, own: list[str]) -> Iterator[ast.
                 if isinstance(new, ast.Name):
                     slot.node.id = new.id
                 else:
-                    setattr(*slot.put(new))
+                    setattr(*slot.put(copy.deepcopy(new)))
         yield holder.body
     if not foreign:
-        yield node
+        yield copy.deepcopy(node)  # The source may be the very tree that it will go into.
