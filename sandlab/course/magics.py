@@ -85,7 +85,9 @@ class CourseMagics(Magics):
         self.kernel.load(track, task.number)
         cells = session.cells()
         saved = sorted({cell.task for cell in cells})
-        lines = [f"Loaded your {tasks_text(saved)}." if saved else "No answers are saved yet."]
+        has_others = any(session.workspace.root.glob("answers/*/task_*.py"))
+        nothing = f"No answers {f'for {track.title} ' * has_others}are saved yet."
+        lines = [f"Loaded your {tasks_text(saved)}." if saved else nothing]
         if named := [
             cell.number_and_name for cell in cells if cell.name and cell.task <= task.number
         ]:

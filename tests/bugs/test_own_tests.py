@@ -139,3 +139,17 @@ def test_a_suspect_keeps_its_bug_to_itself_even_in_turbo():
     assert (str(sim), str(fast), str(usual)) == ("s\ns\n", "s\ns\n", ".\ns\n")
     with pytest.raises(ValueError, match='from "A" to "Q"'):
         suspect(3)
+
+
+def test_tests_that_do_not_run_or_cannot_fail_are_named():
+    code = "def test_a():\n    assert 0\ndef test_a():\n    pass\ndef check_b():\n    assert 0"
+    message = verdict(1, code).message
+    assert "`test_a`, on line 2, is not run" in message
+    assert "`test_a`, on line 4, has no `assert`" in message
+    assert "`check_b`, on line 6, is not run as a test" in message
+
+
+def test_advice_on_chance_speaks_of_fractions_and_outcomes():
+    test = START + 'def test_it():\n    assert max(outcomes(board("fp")).values()) CLAIM'
+    assert "as a `Fraction`" in verdict(3, test.replace("CLAIM", "== 0.6")).message
+    assert 'outcomes(suspect("M", "w."))' in verdict(3, test.replace("CLAIM", "> 0")).message

@@ -124,7 +124,8 @@ def test_a_rule_has_to_do_something_or_say_that_it_does_not(code, status, words)
 @pytest.mark.parametrize(
     ("code", "status", "words"),
     [
-        (SAND.task(21).answer, "passed", "`my_video.gif`"),
+        (SAND.task(21).answer, "passed", "`my_world.html`"),
+        (WORLD + 'record(world, "my_video.gif", ticks=60)', "passed", "`my_video.gif`"),
         (WORLD + "from sandlab import record as film\nfilm(world, 'a.mp4')", "passed", "`a.mp4`"),
         (WORLD + "fast = FastSimulator(world)\nfast.tick(9)\nrecord(fast, 'a.png')", "passed", "`a.png`"),
         ("record(load_scene('my.scene', ParticleSimulator), 'a.gif')", "passed", "stood in for `my.scene`"),

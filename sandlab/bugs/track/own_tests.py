@@ -9,13 +9,23 @@ from sandlab import ParticleSimulator
 from sandlab.bugs import RIGHT_WORLDS, SUSPECTS, World
 from sandlab.checker import Case, Program, Tiles, Trial, clipped, how_often
 
+from . import idle_tests
 from .boards import rows_of, tiles_of
 from .peeking import names_used, peek
 
 FEW_BRANCHES = 32  # A test is run on many worlds. Past these, lopsided dice will do.
+EXACT_CHANCES = " Write a chance as a `Fraction`: a float, such as 0.4, is never equal to 2/5."
 USE_OUTCOMES = (
     "A test has to give the same answer however the dice fall. For anything that rolls them, "
     "`outcomes` gives the exact odds."
+)
+
+
+# How to question a suspect, for the verdict.
+PLAY = 'Run `Sandbox(suspect("{0}"))` in a new cell, and play until you see what is odd about it.'
+COUNT = (
+    'Only its odds are off. In a new cell, compare `outcomes(suspect("{0}", "w."))` with '
+    '`outcomes(board("w."))`, and try other pictures until they differ.'
 )
 
 
@@ -57,7 +67,7 @@ class FailedAssert(RunOfTest):
         return [tiles_of(rows) for rows in results]
 
 
-def check(trial: Trial, suspects: str) -> None:
+def check(trial: Trial, suspects: str, to_question: str = PLAY) -> None:
     tests = _tests(trial)
     for world in RIGHT_WORLDS:
         for name in tests:
@@ -69,11 +79,11 @@ def check(trial: Trial, suspects: str) -> None:
     are = f"{len(tests)} tests pass" if tests[1:] else "test passes"
     report = "\n".join(line for _, line in found.values())
     start = f"Your {are} on all {len(RIGHT_WORLDS)} right worlds: `{'`, `'.join(tests)}`."
+    start = "\n".join([start, *idle_tests.remarks(trial.setting.home)])
     if at_large := [letter for letter, (catcher, _) in found.items() if not catcher]:
         trial.fail(
             f"Caught: {len(suspects) - len(at_large)} of {len(suspects)} suspects.\n{report}",
-            f'Run `Sandbox(suspect("{at_large[0]}"))` in a new cell, and play until you see what '
-            "is odd about it. Then add a test of what the rules say should happen there.",
+            f"{to_question.format(at_large[0])} Then add a test of what the rules say there.",
             tried=start,
         )
     trial.notes += [start, f"Caught: all {len(suspects)} suspects.\n{report}"]
@@ -123,12 +133,13 @@ def _require_a_pass(trial: Trial, name: str, world: World, has_passed: bool = Fa
     if not (failure := trial.observe(failing)):
         _blame_luck(trial, case, None)
     place, line, boards = failure
+    exactly = EXACT_CHANCES * ("outcomes" in names_used(trial.yours[name]))
     trial.fail(
         "This `assert` fails there, so the test would turn a right program away."
         if is_first
         else "It passes on the finished simulator, but this `assert` fails here.",
         "Work the board out by hand, one turn at a time. `print`, `watch` and `outcomes`, in a "
-        "new cell, show what really happens."
+        f"new cell, show what really happens.{exactly}"
         if is_first
         else "Test only what the rules promise. To compare boards, compare `str` of each.",
         tried=failing.tried,

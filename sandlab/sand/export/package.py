@@ -64,7 +64,9 @@ def write_package(workspace: Workspace, folder: Path, runner: Runner) -> str:
     if kept := [name for name in RULE_NAMES if f"    def {name}(" in "".join(modules.values())]:
         lines.append(f"These rules use their class, so they stay in it: {', '.join(kept)}.")
     if saved != cells:
-        lines.append("Your cells for tasks 20 and 21 need sandlab's kit, so they were left out.")
+        lines.append(
+            "Your optional tasks, 20 and 21, run only inside sandlab, so they were left out."
+        )
     if "import sandlab" in tests:
         lines.append("Your tests have `import sandlab`: what they reach through it is still ours.")
     if any(name.startswith("test") for name in modules):
