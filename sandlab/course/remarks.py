@@ -24,6 +24,8 @@ def failing(track: Track, verdicts: Sequence[Verdict], is_live: bool) -> str:
     if not wrong:
         return ""
     tasks = tasks_text(wrong)
+    if names := [v.title.partition(" (")[2][:-1] for v in verdicts if v.fault and " (" in v.title]:
+        tasks += f" ({', '.join(names)})"
     text = (
         f"This runs your {tasks}, which {'do' if wrong[1:] else 'does'} not pass yet."
         if is_live

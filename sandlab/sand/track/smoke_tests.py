@@ -107,7 +107,8 @@ def _try_rule(program: Program, cell: Cell, flavor: Any) -> str:
         return tried
     raise Complaint(
         f"We gave {flavor.name} {MOST_TURNS:,} turns among all kinds of neighbors, and its rule "
-        "never changed anything. If it is meant to sit still, as stone does, say so: make the "
+        "never changed anything. Every particle there was new, with its state as it starts, so "
+        "something has to set the rule off. If it is meant to sit still, as stone does, make the "
         'whole rule one line in quotes, such as `"It sits still."`'
     )
 
