@@ -14,7 +14,7 @@ from sandlab.checker.runners import Runner
 from sandlab.checker.track import MAIN_TRACK, Track
 from sandlab.course import remarks, views
 from sandlab.course.cell_headers import header_first
-from sandlab.course.installed_tracks import load_track, using
+from sandlab.course.installed_tracks import load_track, track_names, using
 from sandlab.course.session import Session
 from sandlab.course.workspace import Workspace, course_at, nearest_root
 from sandlab.program.cells import WHOLE_FILE, Cell
@@ -107,7 +107,8 @@ class CourseKernel:
         if not isinstance(error, NameError) or any(s.reached for s in self._sessions.values()):
             return
         with suppress(ValueError, OSError), using(self.course):
-            tracks = Workspace.find(self.folder).settings().tracks
+            Workspace.find(self.folder)  # Outside one, there is nothing to load.
+            tracks = map(load_track, track_names())
             if any(error.name in {*track.names, *track.tools} for track in tracks):
                 text = (
                     f"`{error.name}` has not been loaded since this notebook's kernel started. "

@@ -159,7 +159,7 @@ class CourseMagics(Magics):
                 n: v for n, v in self.shell.user_ns.items() if session.names.get(n, self) is not v
             }
             folders = [self.kernel.folder, session.workspace.root]
-            if where := remarks.out_of_reach(fault, cell, theirs, track.tools, folders):
+            if where := remarks.out_of_reach(fault, cell, theirs, track, folders):
                 verdict = verdict._replace(fault=fault._replace(advice=where, mend=""))
         verdict = verdict._replace(notes=notes)
         shown = views.verdict(track, verdict, session.offers_answers)

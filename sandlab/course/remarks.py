@@ -78,19 +78,22 @@ def misfiled(track: Track, task: Task, cell: Cell) -> str:
 
 
 def out_of_reach(
-    fault: Fault, cell: Cell, namespace: dict[str, Any], tools: Any, folders: Sequence[Path]
+    fault: Fault, cell: Cell, namespace: dict[str, Any], track: Track, folders: Sequence[Path]
 ) -> str:
     """Where a name is that the notebook has, and the saved program does not."""
     paths = [path for folder in folders for path in sorted(folder.glob("*.py"))]
-    module = re.match(r"ModuleNotFoundError: No module named '(\w+)", fault.found)
-    if module and module[1] in (path.stem for path in paths):
-        return _in_a_file(f"`{module[1]}.py` is a file of yours")
+    lost = re.match(r"ModuleNotFoundError: No module named '(\w+)", fault.found)
+    if lost and lost[1] in (path.stem for path in paths):
+        return _in_a_file(f"`{lost[1]}.py` is a file of yours")
     if not (missing := re.match(r"NameError: name '(\w+)' is not defined", fault.found)):
         return ""
     name = missing[1]
     if re.search(rf"^\s*(def |class |import )?{name} *(=|\(.*:$|$)", cell.text, re.MULTILINE):
         return ""  # The cell has it already, but not where it can be reached.
-    if name in NOTEBOOKS_OWN or name in tools:
+    module = track.tools.get(name)
+    if module and any(f"from {module} import" in task.starter for task in track.required):
+        return f"A task's cell has to import it: add `from {module} import {name}` at its top."
+    if module or name in NOTEBOOKS_OWN:
         return (
             f"`{name}` comes with the notebook, and is no part of your program. "
             "Use it in a cell of its own."

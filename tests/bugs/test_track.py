@@ -1,5 +1,7 @@
 """Finding the bugs, and the experiments."""
 
+from fractions import Fraction
+
 import pytest
 
 from sandlab import FastSimulator, ParticleSimulator
@@ -77,3 +79,14 @@ def test_an_experiment_speaks_only_of_the_tasks_that_it_runs(kernel):
     shown = notebook.run("%%after bugs 7\nsim = suspect('A')")
     assert "your task 6, which" in shown and "Borrowing" not in shown
     assert current.remarks(ParticleSimulator(1, 1)) == ""
+
+
+def test_the_wind_that_the_notebook_speaks_of_is_there_and_calm_has_none():
+    program = load("\n".join(BUGS.task(number).answer for number in (9, 10)))
+    assert program.drift(ParticleSimulator.from_board_string("ppfpp")) == Fraction(4, 25)
+    assert program.drift(program.Calm.from_board_string("ppfpp")) == 0
+
+
+def test_a_name_that_was_not_imported_is_given_its_import(kernel):
+    shown = kernel().run("%%task bugs 2\ndef test_it():\n    assert ParticleFlavor.SAND")
+    assert "`from sandlab import ParticleFlavor`" in shown

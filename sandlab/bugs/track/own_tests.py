@@ -24,7 +24,7 @@ USE_OUTCOMES = (
 # How to question a suspect, for the verdict.
 PLAY = 'Run `Sandbox(suspect("{0}"))` in a new cell, and play until you see what is odd about it.'
 COUNT = (
-    'Only its odds are off. In a new cell, compare `outcomes(suspect("{0}", "w."))` with '
+    'Its odds are off. In a new cell, compare `outcomes(suspect("{0}", "w."))` with '
     '`outcomes(board("w."))`, and try other pictures until they differ.'
 )
 
@@ -138,8 +138,8 @@ def _require_a_pass(trial: Trial, name: str, world: World, has_passed: bool = Fa
         "This `assert` fails there, so the test would turn a right program away."
         if is_first
         else "It passes on the finished simulator, but this `assert` fails here.",
-        "Work the board out by hand, one turn at a time. `print`, `watch` and `outcomes`, in a "
-        f"new cell, show what really happens.{exactly}"
+        "Work the board out by hand, one turn at a time. If it is the one that you expected, see "
+        f"that you compare `str(sim)` with `str(board(...))`, and not with bare text.{exactly}"
         if is_first
         else "Test only what the rules promise. To compare boards, compare `str` of each.",
         tried=failing.tried,

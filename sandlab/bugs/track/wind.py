@@ -22,7 +22,7 @@ def _exactly(value: Any) -> str:
 
 def drift(trial: Trial) -> None:
     start = "from sandlab import ParticleSimulator\nsim = ParticleSimulator.from_board_string"
-    rows = [".w", "w.", ".w.", "...w..", "w"]
+    rows = ["pf", "fp", "fpp", "ppf", "pfpp", "f"]
     trial.compare(Snippet(f'{start}("{row}")\ndrift(sim)', read=_exactly) for row in rows)
 
 
