@@ -1,13 +1,12 @@
 """Edits that try a number, a name, an expression or a line of the model's in a learner's code."""
 
 import ast
-import copy
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 from typing import Any
 
 from sandlab.checker.edits import Edit, Slot, blocks, expression, slots
-from sandlab.program.statements import Function
+from sandlab.program.statements import Function, copied
 
 MOST_TRANSLATIONS = 10
 
@@ -99,14 +98,14 @@ def _translated(node: ast.AST, source: ast.AST, own: list[str]) -> Iterator[ast.
     theirs = [ast.Name(name, ast.Load()) for name in own if name not in ("self", "cls", *used)]
     options = [[*filter(None, [meanings.get(name)]), *theirs] for name in foreign]
     for choice in islice(product(*options), MOST_TRANSLATIONS) if foreign else ():
-        holder = ast.Expression(copy.deepcopy(node))  # type: ignore[arg-type]
+        holder = ast.Expression(copied(node))
         for slot in list(slots(holder, ast.Name)):
             if slot.node.id in foreign:
                 new = choice[foreign.index(slot.node.id)]
                 if isinstance(new, ast.Name):
                     slot.node.id = new.id
                 else:
-                    setattr(*slot.put(copy.deepcopy(new)))
+                    setattr(*slot.put(copied(new)))
         yield holder.body
     if not foreign:
-        yield copy.deepcopy(node)  # The source may be the very tree that it will go into.
+        yield copied(node)  # The source may be the very tree that it will go into.

@@ -28,6 +28,16 @@ def _outside_functions(statement: ast.stmt, into_classes: bool = False) -> Itera
             waiting += ast.iter_child_nodes(node)
 
 
+def copied(node: Any) -> Any:
+    """Not `deepcopy`: IPython's tracebacks hang whole other trees on nodes that all trees share."""
+    if isinstance(node, list):
+        return list(map(copied, node))
+    if not isinstance(node, ast.AST):
+        return node
+    fields = {name: copied(value) for name, value in ast.iter_fields(node)}
+    return ast.copy_location(type(node)(**fields), node)
+
+
 @lru_cache(maxsize=2048)
 def binds(statement: ast.stmt) -> set[str]:
     names: set[str] = set()

@@ -1,9 +1,12 @@
+import ast
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sandlab.program.assembly import assemble
 from sandlab.program.cells import Cell
+from sandlab.program.statements import copied
 from tests.programs import SAND, answers, load
 
 
@@ -74,3 +77,10 @@ def test_magics_are_scratch_code_and_do_nothing_inside_a_function():
     source = assembled("!ls\nclass A:\n    def f(self):\n        %time 1\n        return (7\n% 4)")
     assert load(source.text).A().f() == 3
     assert [node.lineno for nodes in source.scratch_code.values() for node in nodes] == [2]
+
+
+def test_a_copied_tree_is_equal_and_shares_no_node():
+    tree = ast.parse("def f(a, *, b=1):\n    return {**a, b: [x for x in f'{a!r}']}")
+    twin = copied(tree)
+    assert ast.dump(twin, include_attributes=True) == ast.dump(tree, include_attributes=True)
+    assert not set(ast.walk(tree)) & set(ast.walk(twin))

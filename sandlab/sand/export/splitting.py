@@ -1,7 +1,6 @@
 """One assembled sand program, split into modules that each import only those before them."""
 
 import ast
-import copy
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -40,7 +39,7 @@ class Passage:
     @cached_property
     def needs(self) -> frozenset[str]:
         """The names that it reads. Those in type hints are never looked up."""
-        node = copy.deepcopy(self.node)
+        node = statements.copied(self.node)
         for part in ast.walk(node):
             if isinstance(part, ast.arg):
                 part.annotation = None

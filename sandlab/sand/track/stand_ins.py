@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import copy
 from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import Any
@@ -55,7 +54,7 @@ def run_alone(cell: Cell, names: dict[str, Any], takes_unseen: list[Any]) -> lis
 
     elsewhere = _Elsewhere(_misspelt(cell, names))
     space = names | {"__builtins__": elsewhere, CALL: call}
-    tree = ast.fix_missing_locations(_Calls().visit(copy.deepcopy(cell.tree)))
+    tree = ast.fix_missing_locations(_Calls().visit(ast.parse("\n".join(cell.lines))))
     exec(compile(tree, cell.filename, "exec", dont_inherit=True), space)
     return list(elsewhere.unseen)
 
