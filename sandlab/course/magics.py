@@ -30,7 +30,7 @@ from sandlab.support.faults import Fault, Status
 
 ONLY_REHEARSED = (
     "Mend that, and run the cell again. Until then nothing has been made, though `%progress` will "
-    "show a tick: its check runs only the start of this cell."
+    "say it passed: its check runs only the start of this cell."
 )
 
 

@@ -107,7 +107,7 @@ def out_of_reach(
                 return _in_a_file(f"`{name}` comes from your file `{path.name}`")
     if name in namespace:
         return (
-            f"Your notebook has a `{name}`, but it is in an ordinary cell, which is not saved. "
+            f"Your notebook has `{name}`, but it is in an ordinary cell, which is not saved. "
             "Move its `def`, `import` or `=` line into this task's cell, just under the `%%task` "
             "line and not indented."
         )

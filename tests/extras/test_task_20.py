@@ -65,9 +65,13 @@ def test_a_broken_flavor_is_explained_and_the_notebook_goes_on(kernel, old, new,
     [
         ('PICTURE = ["cxc"]', "has the letter 'x', but `COLORS` has no color"),
         ('COLORS = dict.fromkeys("hcl", "red")', "three numbers"),
+        (
+            'def touch(self, ps):\n        if ps[0].flavor.name == "FLOWER": health += 1',
+            "`self.health`",
+        ),
     ],
 )
-def test_a_character_that_cannot_be_drawn_does_not_pass(kernel, line, says):
+def test_a_character_that_would_crash_does_not_pass(kernel, line, says):
     shown = kernel().run(f"%%task 20 character\nclass Character:\n    {line}")
     assert says in shown and "passed" not in shown
 

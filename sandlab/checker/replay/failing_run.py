@@ -105,7 +105,9 @@ class _Search:
                 raise _SeenEnough
 
         with suppress(_SeenEnough, TooManyBranches, UnseenDice):
-            self._chances = [chance for _, chance in branches(follow, self._dice, MOST_RUNS)]
+            is_sampled = self._odds and self._odds[1].runs  # Then they will not all be followed.
+            most = MOST_RUNS // 10 if is_sampled else MOST_RUNS
+            self._chances = [chance for _, chance in branches(follow, self._dice, most)]
 
     def _recordings(self) -> Iterator[StepRecorder]:
         """Of runs that are likely to go wrong: first a branch that did, then real dice."""

@@ -209,6 +209,8 @@ def _steer(program: Program) -> None:
         if sentence := character.unknown_flavors(world):
             raise Complaint(clipped(sentence))
         character.enter(world)
+        for flavor in adapter.flavors_by_name(world).values():  # Its walk may miss some.
+            character.touch([program["Particle"](flavor)])
         for _ in range(TURNS // 2):
             character.press(random.choice(KEYS))
             character.tick(world)
