@@ -30,7 +30,10 @@ FINISHED = ("sandlab", "sandlab.enums", "sandlab.particle", "sandlab.simulator")
 def export(name: str) -> None:
     """Write your sand program and your tests to a new folder, at the top of your workspace."""
     workspace = Workspace.find(Path.cwd())
-    print(write_package(workspace, workspace.root / name, new_runner()))
+    try:
+        print(write_package(workspace, workspace.root / name, new_runner()))
+    except (ValueError, FileExistsError) as refusal:
+        raise refusal.with_traceback(None) from None  # Our own lines would only bury it.
 
 
 def write_package(workspace: Workspace, folder: Path, runner: Runner) -> str:
