@@ -30,7 +30,7 @@ from sandlab.support.faults import Fault, Status
 
 ONLY_REHEARSED = (
     "Mend that, and run the cell again. Until then nothing has been made, though `%progress` will "
-    "say it passed: its check runs only the start of this cell."
+    "count it: its check runs only the start of this cell."
 )
 
 
