@@ -1,7 +1,7 @@
 """The checker. These are the names that a track's checks may import: see docs/tracks.md."""
 
 from sandlab.checker.cases import LONGEST, Case, Snippet, plain, same_truth
-from sandlab.checker.common_checks import enum_members, printout
+from sandlab.checker.common_checks import enum_members, one_call, printout
 from sandlab.checker.edits import Edit
 from sandlab.checker.explain import how_often
 from sandlab.checker.slips import Suspect
@@ -36,6 +36,7 @@ __all__ = [
     "how_often",
     "is_color",
     "near_miss",
+    "one_call",
     "own_attributes",
     "parts_written",
     "plain",

@@ -1,10 +1,15 @@
 """Checks and readings that any track can use."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from enum import EnumType
 
+from sandlab.checker import limits
 from sandlab.checker.cases import LONGEST, Snippet
 from sandlab.checker.trial import Trial
 from sandlab.support import errors
+from sandlab.support.step_limit import StepLimit, is_counting
+from sandlab.support.time_limit import guarded
 
 
 def enum_members(trial: Trial) -> None:
@@ -20,6 +25,14 @@ def enum_members(trial: Trial) -> None:
             advice = f"You wrote `{other}`. Did you mean `{member}`?" if other else ""
             trial.fail(f"`{name}` has no member `{member}` yet.", advice)
     trial.compare(Snippet(f"{name}.{member}") for member in wanted)
+
+
+@contextmanager
+def one_call() -> Iterator[None]:
+    """For a smoke test: an endless loop meets the limits of one call, and not of the whole test."""
+    steps = StepLimit(limits.CALL_STEPS) if is_counting() else nullcontext()
+    with guarded(limits.CALL_SECONDS), steps:
+        yield
 
 
 def printout(text: str) -> str:

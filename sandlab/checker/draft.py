@@ -11,7 +11,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from sandlab.checker import limits
-from sandlab.checker.measure import Measured
+from sandlab.checker.measure import CASE_QUESTIONS, Measured
 from sandlab.checker.trial import Comparison, Finding, Trial
 from sandlab.odds import sampling
 from sandlab.odds.branches import TooManyBranches, branches, summed
@@ -150,7 +150,9 @@ class Draft:
         with self.trial.replacing(replaced):
             try:
                 if not self._is_sampled:
-                    return Measured(summed(branches(run, self._dice, MOST_BRANCHES)))
+                    return Measured(
+                        summed(branches(run, self._dice, MOST_BRANCHES, CASE_QUESTIONS))
+                    )
             except (TooManyBranches, UnseenDice):
                 pass
             return Measured(sampling.shares(Counter(run() for _ in range(RUNS))), RUNS)

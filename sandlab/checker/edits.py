@@ -188,6 +188,15 @@ def indent_edits(node: Any) -> Iterator[Edit]:
                 )
 
 
+def counter_edits(loop: ast.While) -> Iterator[Edit]:
+    """It may lack the line that counts."""
+    last = Slot(loop, "body", loop.body[-1])
+    for name, sign in product(dict.fromkeys(s.node.id for s in slots(loop, ast.Name)), "+-"):
+        if name in ast.unparse(loop.test):
+            counting = last.edit(last.node, *ast.parse(f"{name} {sign}= 1").body)
+            yield counting._replace(line=loop.lineno, adds_a_line="in the loop that starts at")
+
+
 def expression_edits(slot: Slot) -> Iterator[Edit]:
     """A `not`, a minus or a 1 more or less; one half alone; two things the other way round."""
     parent, field, node = slot
@@ -197,12 +206,8 @@ def expression_edits(slot: Slot) -> Iterator[Edit]:
         yield slot.edit(ast.AugAssign(node.targets[0], ast.Add(), node.value))  # type: ignore[arg-type]
     if isinstance(node, ast.AugAssign):
         yield slot.edit(ast.Assign([node.target], node.value))
-    if isinstance(node, ast.While):  # It may lack the line that counts.
-        last = Slot(node, "body", node.body[-1])
-        for name, sign in product(dict.fromkeys(s.node.id for s in slots(node, ast.Name)), "+-"):
-            if name in ast.unparse(node.test):
-                counting = last.edit(last.node, *ast.parse(f"{name} {sign}= 1").body)
-                yield counting._replace(line=node.lineno, adds_a_line="in the loop that starts at")
+    if isinstance(node, ast.While):
+        yield from counter_edits(node)
     if isinstance(node, ast.Return | ast.Break | ast.Continue | ast.Pass):
         yield from map(slot.edit, [ast.Return(), ast.Break(), ast.Continue()])
     if not isinstance(node, ast.expr) or not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):

@@ -68,10 +68,9 @@ class Inspection:
                 trial: Trial = LaterTrial(setting, program, model_program(self._track, None), beat)
             else:
                 trial = Trial(setting, program, model_program(self._track, setting.task), beat)
-            trial.is_brief = is_brief
-            yield trial, self._finding(trial)
+            yield trial, self._finding(trial, is_brief)
 
-    def _finding(self, trial: Trial) -> Finding | None:
+    def _finding(self, trial: Trial, is_brief: bool) -> Finding | None:
         part, program = self._setting.part, trial.yours
         if part == LOADING:
             for clash in self._loader.source(self._setting.task).clashes:
@@ -82,7 +81,7 @@ class Inspection:
             return _cause(program, part) or Finding(missing_fault(self._track, self._cell, part))
         if model_guard.is_the_models(self._track, program.find(part)):
             return Finding(Fault(Status.FAILED, found=model_guard.BORROWED))
-        finding = trial.run()
+        finding = trial.run(is_brief)
         return finding and (_cause(program, getattr(finding.error, "name", None)) or finding)
 
     def _explained(self, name: str, trial: Trial, finding: Finding) -> Fault:

@@ -86,13 +86,13 @@ class Likeness(Trial):
         super().__init__(trial.setting, yours, trial.model, trial.beat)
         self._programs.append(wrong)
         self._wrong, self._wrong_dice = wrong, DicePatch(wrong.module)
-        self._is_alike = True
+        self._is_alike = self._estimator.is_brief = True
 
     def holds(self, failed: Comparison) -> bool:
         with self.replacing(failed.replaced), suppress(Wrong):
             self.compare([failed.case])  # Most differ already on the case that failed.
         if self._is_alike:
-            self.run()
+            self.run(is_brief=True)
         return self._is_alike
 
     def compare(self, cases: Iterable[Case], slack: Fraction = ONE_POINT, new: str = "") -> None:
@@ -100,7 +100,7 @@ class Likeness(Trial):
             with guarded(limits.STATEMENT_SECONDS):
                 runs = branches(lambda: case.run(self._wrong), self._wrong_dice, MOST_BRANCHES)  # noqa: B023
             its, self._is_alike = summed(runs), False
-            if not self._estimator.measure(case, its, SAME_ODDS).fits(its, SAME_ODDS):
+            if not self._measure(case, its, SAME_ODDS).fits(its, SAME_ODDS):
                 self.fail("")
             self._is_alike = True
 

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Hashable
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from sandlab.checker import limits
@@ -58,6 +59,7 @@ class Measured(NamedTuple):
 class OddsEstimator:
     def __init__(self, program: Program, beat: Callable[[], None], is_new: bool) -> None:
         """A method's own task looks hardest at its odds. What merely calls it needs fewer runs."""
+        self.is_brief = False  # only whether the odds are right is wanted, and not what they are
         self._large_samples = LARGE_SAMPLES if is_new else 0
         self.why_sampled = ""
         self._program = program
@@ -72,17 +74,22 @@ class OddsEstimator:
         self._measured: set[Hashable] = set()
 
     def once(self, case: Case) -> Hashable:
-        with guarded(limits.CALL_SECONDS):
+        with guarded(self._call_seconds):
             return case.run(self._program)
+
+    @property
+    def _call_seconds(self) -> float:
+        return limits.BRIEF_SECONDS if self.is_brief else limits.CALL_SECONDS
+
+    def _run(self, case: Case, allowance: Allowance) -> Hashable:
+        self._beat()
+        if allowance.renew() - self._started > limits.PART_SECONDS:
+            raise TooSlow
+        return case.run(self._program)
 
     def chances(self, case: Case, most: int) -> dict[Any, Fraction | None]:
-        def run() -> Hashable:
-            self._beat()
-            if allowance.renew() - self._started > limits.PART_SECONDS:
-                raise TooSlow
-            return case.run(self._program)
-
         with guarded(limits.SCRIPT_SECONDS) as allowance:
+            run = partial(self._run, case, allowance)
             try:
                 return {**summed(branches(run, self._dice, most, CASE_QUESTIONS))}
             except TooManyBranches:
@@ -92,14 +99,11 @@ class OddsEstimator:
         only = next(iter(expected)) if len(expected) == 1 else None
 
         def run(allowance: Allowance) -> Hashable:
-            self._beat()
-            if allowance.renew() - self._started > limits.PART_SECONDS:
-                raise TooSlow
-            result = case.run(self._program)
+            result = self._run(case, allowance)
             close = only is not None and result != only and case.accepts(only, result)
             return only if close else result
 
-        with guarded(limits.CALL_SECONDS) as allowance:
+        with guarded(self._call_seconds) as allowance:
             exact = self._exact(lambda: run(allowance), case, expected, slack)
             measured = exact or self._sample(lambda: run(allowance), case, expected, slack)
         if len(expected) > 1:
@@ -180,8 +184,8 @@ class OddsEstimator:
         if sampling.could_be(counts, expected, float(slack)):
             takes_turns = _takes_turns(results, expected, slack)
             return Measured(sampling.shares(counts), counts.total(), takes_turns)
-        # Enough runs for the verdict's figures to mean something.
-        counts.update(run() for _ in range(_confirming(expected)))
+        if not self.is_brief:  # Enough runs for the verdict's figures to mean something.
+            counts.update(run() for _ in range(_confirming(expected)))
         return Measured(sampling.shares(counts), counts.total())
 
     def _off_the_clock(self, run: Callable[[], Any], runs: int) -> list[Any]:

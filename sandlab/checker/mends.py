@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Iterator
 from enum import EnumType
-from itertools import chain, islice
+from itertools import chain
 
 from sandlab.checker import edits, model_edits, slips
 from sandlab.checker.draft import Draft, Effect, Unit
@@ -14,8 +14,8 @@ from sandlab.program.cells import Cell
 from sandlab.program.statements import Function
 from sandlab.support.faults import Status
 
-MOST_EDITS = 1_200
-MOST_STEPS = 250_000  # lines of the learner's code, over all the edits
+MOST_STEPS = 250_000  # lines and calls, over all the edits: about half a second
+STEPS_AN_EDIT = 150  # what making one costs, counted as steps
 MOST_PROOFS = 40
 MOST_NODES = 3_000  # in a definition
 OPPOSITES = {"min": ["max"], "max": ["min"], "any": ["all"], "all": ["any"]}
@@ -35,6 +35,7 @@ class MendSearch:
         self._cases = [finding.comparison] if finding.comparison else []
         self._proofs, self._tree = 0, cell.tree
         self._model = ast.parse(trial.setting.track.task(trial.setting.task).answer)
+        self._borrowed: dict[ast.stmt, list[Edit]] = {}
         self._vocabulary = {slips.name_of(node) for node in ast.walk(self._model)}
         self._before = draft.effect([], self._cases, in_full=True) if self._cases else None
         draft.allow_about_as_much_again()
@@ -111,13 +112,17 @@ class MendSearch:
             finding = self._recheck(self._draft.edited_cell())
         if finding and finding.comparison and self._cases:
             self._cases.insert(0, finding.comparison)
-        if finding and finding.fault.stops_work:  # That took a whole time limit.
+        if finding and finding.fault.stops_work:  # That took as long as many proofs.
             self._proofs += MOST_PROOFS // 2
         return finding is None
 
     def first_mend(self) -> Edit | None:
-        for unit, edit in islice(self._candidates(), MOST_EDITS):
-            if self._draft.steps.steps > MOST_STEPS or self._proofs >= MOST_PROOFS:
+        # An endless loop has kept the learner waiting already.
+        budget = MOST_STEPS // 2 if self._finding.fault.stops_work else MOST_STEPS
+        counted = self._draft.steps
+        for tried, (unit, edit) in enumerate(self._candidates()):
+            spent = counted.steps + counted.calls + tried * STEPS_AN_EDIT
+            if spent > budget or self._proofs >= MOST_PROOFS:
                 break
             if self.mends(unit, edit):
                 return edit
@@ -133,6 +138,8 @@ class MendSearch:
             self._other_tokens,
             self._from_the_model,
         ]
+        if self._finding.fault.stops_work:  # In an endless loop, look first at what counts.
+            kinds = [self._counting_lines, self._new_counters, *kinds]
         for kind in kinds:
             found = [(unit, edit) for unit in self.units for edit in kind(unit.node)]
             found.sort(key=lambda c: (c[1].line != crashed_at, c[1].line not in self.lines_run))
@@ -140,6 +147,24 @@ class MendSearch:
                 yield from found
             else:  # With no case to try them on quickly, only a few can be afforded.
                 yield from (one for one in found if one[1].line == crashed_at)
+
+    def _indents(self, tree: ast.stmt) -> Iterator[Edit]:
+        for node in ast.walk(tree):
+            yield from edits.indent_edits(node)
+
+    def _counting_lines(self, tree: ast.stmt) -> Iterator[Edit]:
+        """Edits where a name is set that a `while` tests."""
+        tests = [slot.node.test for slot in edits.slots(tree, ast.While)]
+        tested = {slips.name_of(node) for test in tests for node in ast.walk(test)}
+        names = [slot.node for slot in edits.slots(tree, ast.Name)]
+        lines = {n.lineno for n in names if n.id in tested and isinstance(n.ctx, ast.Store)}
+        for edit in chain(self._indents(tree), self._tokens(tree)):
+            if edit.line in lines and edit.line > min(test.lineno for test in tests):
+                yield edit
+
+    def _new_counters(self, tree: ast.stmt) -> Iterator[Edit]:
+        for slot in edits.slots(tree, ast.While):
+            yield from edits.counter_edits(slot.node)
 
     def _fillings(self, tree: ast.stmt) -> Iterator[Edit]:
         """For a `pass`, a `...` or an `if True`, which holds the place of something."""
@@ -158,8 +183,7 @@ class MendSearch:
                 yield from edits.token_edits(node, relatives, edits.OPERATORS)
 
     def _structure(self, tree: ast.stmt) -> Iterator[Edit]:
-        for node in ast.walk(tree):
-            yield from edits.indent_edits(node)
+        yield from self._indents(tree)
         for slot in edits.slots(tree):
             yield from edits.expression_edits(slot)
         for node in ast.walk(tree):
@@ -174,8 +198,10 @@ class MendSearch:
         yield from model_edits.constant_edits(tree, self._model, chances)
 
     def _from_the_model(self, tree: ast.stmt) -> Iterator[Edit]:
-        yield from model_edits.model_edits(tree, self._model)
-        yield from model_edits.model_edits(tree, tree)  # They may have it right somewhere else.
+        if tree not in self._borrowed:
+            sources = self._model, tree  # They may have it right somewhere else.
+            self._borrowed[tree] = [e for s in sources for e in model_edits.model_edits(tree, s)]
+        yield from self._borrowed[tree]
 
     def _relatives(self, tree: ast.stmt) -> dict[str, list[str]]:
         """For each name, those that could have been meant in its place."""

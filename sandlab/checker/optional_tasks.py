@@ -52,14 +52,16 @@ def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
         with edit.applied():
             mended = replace(cell, text=f"{first_line}\n{ast.unparse(tree)}")
         cells = [mended if other == cell else other for other in loader.cells]
-        if not _smoke_tested(
-            Loader(loader.track, cells, loader.steps.aside()), mended, stand_ins
-        ).fault:
+        aside = Loader(loader.track, cells, loader.steps.aside())
+        if not _smoke_tested(aside, mended, stand_ins, is_brief=True).fault:
             return result._replace(fault=result.fault._replace(advice=edit.says, number=edit.line))
     return result
 
 
-def _smoke_tested(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
+def _smoke_tested(
+    loader: Loader, cell: Cell, stand_ins: Collection[str], is_brief: bool = False
+) -> Result:
+    """If it `is_brief`, the test may give up sooner on a cell that has not passed yet."""
     track = loader.track
     smoke_test = track.checks.SMOKE_TESTS[cell.task]
     with loader.at(track.required[-1].number, stand_ins) as first:
@@ -75,7 +77,7 @@ def _smoke_tested(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Res
             ]
             if faults:
                 return Result(faults[0], notes)
-            work = partial(loader.limited, partial(smoke_test, program, cell))
+            work = partial(loader.limited, partial(smoke_test, program, cell, is_brief))
             return Result(None, [placing_loops(work, 10 * limits.CALL_STEPS), *notes])
         except Complaint as complaint:
             return Result(Fault(Status.FAILED, found=str(complaint)))

@@ -86,7 +86,6 @@ class Trial:
         self.model = model
         self.beat = beat
         self.notes: list[str] = []
-        self.is_brief = False  # only whether it passes is wanted, and not the plainest case
         self._programs = [yours, model]
         self._replaced: dict[str, Any] = {}
         self._observed: Case | None = None
@@ -94,7 +93,9 @@ class Trial:
         self._estimator = OddsEstimator(yours, beat, self._is_new)
         self._model_dice = DicePatch(model.module)
 
-    def run(self) -> Finding | None:
+    def run(self, is_brief: bool = False) -> Finding | None:
+        """If it `is_brief`, only whether it passes is wanted, and not the plainest case."""
+        self._estimator.is_brief = is_brief
         try:
             self._check()
         except Wrong as wrong:
@@ -179,7 +180,7 @@ class Trial:
         first = next(filter(None, findings), None)
         if first is None:
             return
-        if self.is_brief or first.fault.stops_work:
+        if self._estimator.is_brief or first.fault.stops_work:
             raise Wrong(first)
         # Something that should never happen is easier to understand than odds that are off.
         following = filter(None, islice(findings, LOOK_AHEAD * first.only_the_odds))
@@ -235,7 +236,7 @@ class Trial:
     def judge(self, comparison: Comparison) -> Finding | None:
         case, expected, slack, _ = comparison
         try:
-            yours = self._attempt(lambda estimator: estimator.measure(case, expected, slack))
+            yours = self._measure(case, expected, slack)
         except BaseException as error:
             return self._crash(case, error)._replace(comparison=comparison)
         if yours.fits(expected, slack):
@@ -245,14 +246,17 @@ class Trial:
         fault = explain.difference(case, expected, yours)
         return Finding(fault, case, yours, None, yours.odds.keys() == expected.keys(), comparison)
 
+    def _measure(self, case: Case, expected: Odds, slack: Fraction) -> Measured:
+        return self._attempt(lambda estimator: estimator.measure(case, expected, slack))
+
     def _attempt(self, work: Callable[[OddsEstimator], Any]) -> Any:
         """Where time or memory runs out depends on the machine, so a count of lines decides."""
         try:
             return work(self._estimator)
         except RUNAWAYS:
-            if self.is_brief:
-                raise
-        with fixed_entropy(), StepLimit(limits.CALL_STEPS) as steps:
+            pass
+        most = limits.BRIEF_STEPS if self._estimator.is_brief else limits.CALL_STEPS
+        with fixed_entropy(), StepLimit(most) as steps:
 
             def beat() -> None:
                 steps.renew()

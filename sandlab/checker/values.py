@@ -23,4 +23,4 @@ def by_value(value: Any) -> str:
 
 def own_attributes(thing: Any) -> set[str]:
     """The names of what an object itself keeps."""
-    return {*getattr(thing, "__dict__", ()), *getattr(thing, "__slots__", ())}
+    return {*getattr(thing, "__dict__", ()), *getattr(type(thing), "__slots__", ())}

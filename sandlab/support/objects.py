@@ -35,6 +35,10 @@ def is_learners(filename: str) -> bool:
     return not (is_library(filename) or filename.startswith((*_OURS, *TRACK_FOLDERS, "<string>")))
 
 
+def is_ours(filename: str) -> bool:
+    return filename.startswith(_OURS)
+
+
 def enum_name(value: Any, otherwise: Callable[[Any], str] = repr) -> str:
     return value._name_ if isinstance(value, Enum) else otherwise(value)
 

@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any, Self, TypeVar
 
-from sandlab.support.objects import is_learners
+from sandlab.support.objects import is_learners, is_ours
 from sandlab.support.time_limit import PrintedTooMuch, TookTooLong
 
 T = TypeVar("T")
 
 RUNAWAYS = (TookTooLong, MemoryError, PrintedTooMuch)
+FEW_CALLS = 15_000  # which a few short lines may well make
 LOOP = re.compile(r"\s*(while|for)\b")
 
 
@@ -22,13 +23,16 @@ class TooManySteps(TookTooLong):
 
 
 class StepLimit:
-    """In its block, a learner's code is stopped after `most` lines."""
+    """In its block, a learner's code is stopped after `most` lines, or half as many calls of ours.
+
+    The calls count because one line, such as `sim.tick()`, can be long.
+    """
 
     def __init__(self, most: int) -> None:
         self.most = most
-        self.steps = 0
+        self.steps = self.calls = 0
         self.lines: set[tuple[str, int]] = set()  # each file and line that has run
-        self._started = self._longest = 0
+        self._started = self._calls_before = self._longest = 0
         self._last_run: dict[FrameType, dict[int, int]] = {}  # the step, by call and line
 
     def __enter__(self) -> Self:
@@ -46,10 +50,11 @@ class StepLimit:
         return max(self._longest, self.steps - self._started)
 
     def renew(self) -> None:
-        self._longest, self._started = self.longest, self.steps
+        self._longest, self._started, self._calls_before = self.longest, self.steps, self.calls
 
     def _called(self, frame: FrameType, event: str, value: Any) -> Any:
-        if not is_learners(frame.f_code.co_filename):
+        if not is_learners(file := frame.f_code.co_filename):
+            self.calls += is_ours(file)
             return None
         self._last_run[frame] = {0: self.steps}
         return self._stepped
@@ -60,7 +65,8 @@ class StepLimit:
         elif event == "line":
             self.steps += 1
             self._last_run[frame][frame.f_lineno or 0] = self.steps
-            if self.steps - self._started > self.most:
+            lines, calls = self.steps - self._started, self.calls - self._calls_before
+            if lines > self.most or (calls > FEW_CALLS and calls > self.most / 2):
                 raise TooManySteps(self._longest_loop())
         return self._stepped
 
@@ -71,7 +77,7 @@ class StepLimit:
         for frame, lines in reversed(self._last_run.items()):
             for loop in _loops_around(frame.f_code.co_filename, frame.f_lineno or 0):
                 entered = max(step for number, step in lines.items() if number not in loop)
-                if self.steps - entered > self.most / 2:
+                if self.steps - entered > (self.steps - self._started) / 2:
                     return frame, loop.start
         return None
 
@@ -80,10 +86,16 @@ def placing_loops(work: Callable[[], T], most: int) -> T:
     """If `work` runs away, do it again by a count of lines, which finds the loop on any machine."""
     try:
         return work()
+    except TooManySteps:
+        raise
     except RUNAWAYS:
         pass
     with StepLimit(most):
         return work()
+
+
+def is_counting() -> bool:
+    return isinstance(getattr(sys.gettrace(), "__self__", None), StepLimit)
 
 
 def only_while(frames: list[tuple[FrameType, int]]) -> tuple[FrameType, int] | None:

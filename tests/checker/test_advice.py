@@ -11,6 +11,7 @@ from sandlab.cli import main
 from sandlab.course.installed_tracks import load_track
 from sandlab.program.cells import Cell
 from sandlab.support import objects
+from sandlab.support.errors import LOOP_WENT_ON
 from tests.programs import SAND, answers, check_cells, learner, not_passed
 from tests.styles import styled_answers
 
@@ -266,3 +267,29 @@ def test_a_helper_with_no_self_is_told_so():
     )
     fault = verdict(10, helper).fault
     assert fault.number == 3 and "needs `self`" in fault.advice
+
+
+def styled(track, task, *edit):
+    cell = styled_answers(track)["beginner"][task - 1]
+    return verdict(task, edited(cell.text, edit).partition("\n")[2], track)
+
+
+@pytest.mark.parametrize(
+    ("slip", "mend"),
+    [("", "One more line in the loop that starts at line 21"), ("t = t - 1", "change at line 23")],
+)
+def test_an_endless_loop_of_long_lines_is_stopped_by_a_count_and_gets_its_line(slip, mend):
+    fault = styled(load_track("bugs"), 6, "t = t + 1", slip).fault
+    assert (fault.found, fault.line) == (LOOP_WENT_ON, "while t < 150:")
+    assert mend in fault.mend
+
+
+def test_a_counter_outside_its_loop_is_the_line_to_look_at():
+    fault = verdict(5, GRID.replace("                y += 1", "            y += 1")).fault
+    assert "change at line 13" in fault.mend
+
+
+def test_an_endless_loop_in_a_rule_of_ones_own_is_placed():
+    code = '@flavor("SAND")\ndef sand(self, neighbors):\n    for _ in "ab":\n        while self:\n            pass'
+    fault = check_cells([*answers()[:19], Cell(20, f"%%task 20\n{code}")], SAND, 20)[20].fault
+    assert (fault.found, fault.number) == (LOOP_WENT_ON, 5)

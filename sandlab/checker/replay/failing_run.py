@@ -25,7 +25,7 @@ from sandlab.support.replay.chances import Fork
 
 RUNAWAY_LINES = 5_000  # for code that is known not to end
 MOST_RUNS = 300  # down the branches, and as many again with real dice
-SEARCH_LINES = 150_000  # likewise
+SEARCH_LINES = 60_000  # likewise
 PRINTED_LINES = 12
 
 

@@ -15,6 +15,7 @@ from sandlab.checker import (
     clipped,
     is_color,
     near_miss,
+    one_call,
     own_attributes,
     parts_written,
 )
@@ -28,16 +29,18 @@ TICKS = 60
 KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]
 
 
-def additions(program: Program, cell: Cell) -> str:
+def additions(program: Program, cell: Cell, is_brief: bool) -> str:
     written = parts_written(cell)
     functions = [program.space.get(name) for name in written]
     rules = program["Particle"].RULES
     flavors = [flavor for flavor in rules if any(rules[flavor] is f for f in functions)]
-    tried = [_try_rule(program, cell, flavor) for flavor in flavors]
+    most = TURNS if is_brief else MOST_TURNS
+    tried = [_try_rule(program, cell, flavor, most) for flavor in flavors]
     if written & {"Particle", "ParticleSimulator"}:
         world = _crowded(program, 10)
         for _ in range(TICKS):
-            world.frame()
+            with one_call():
+                world.frame()
         _require_sound(world, "your changes")
         tried.append(f"ran a crowded world for {TICKS} ticks")
     remark = _nearly_the_same_names(cell) or _without_self(cell)
@@ -94,7 +97,7 @@ def _functions(cell: Cell) -> list[ast.FunctionDef]:
     return [node for node in cell.tree.body if isinstance(node, ast.FunctionDef)]
 
 
-def _try_rule(program: Program, cell: Cell, flavor: Any) -> str:
+def _try_rule(program: Program, cell: Cell, flavor: Any, most: int) -> str:
     changes = [_take_turn(program, flavor) for _ in range(TURNS)]
     tried = f"gave {flavor.name} {TURNS} turns among all kinds of neighbors"
     if any(changes):
@@ -103,10 +106,10 @@ def _try_rule(program: Program, cell: Cell, flavor: Any) -> str:
     if only_ages or _is_still_by_design(cell, program["Particle"].RULES[flavor].__name__):
         return f"{tried}, in which it changed nothing"
     # Some rules wait for a rare roll, or for several neighbors of one kind.
-    if any(_take_turn(program, flavor, kinds=2) for _ in range(MOST_TURNS - TURNS)):
+    if any(_take_turn(program, flavor, kinds=2) for _ in range(most - TURNS)):
         return tried
     raise Complaint(
-        f"We gave {flavor.name} {MOST_TURNS:,} turns among all kinds of neighbors, and its rule "
+        f"We gave {flavor.name} {most:,} turns among all kinds of neighbors, and its rule "
         "never changed anything. Every particle there was new, with its state as it starts, so "
         "something has to set the rule off. If it is meant to sit still, as stone does, make the "
         'whole rule one line in quotes, such as `"It sits still."`'
@@ -151,7 +154,8 @@ def _take_turn(program: Program, flavor: Any, kinds: int = 0) -> bool:
     particle.lifespan = random.choice([particle.lifespan, min(particle.lifespan, 1)])
     before = _contents(world)
     try:
-        particle.action(world.get_neighbors(x, y))
+        with one_call():
+            particle.action(world.get_neighbors(x, y))
     except Exception as error:
         _require_examples(program, error)
         for one, held in zip(chain.from_iterable(world.particles), before, strict=False):
@@ -213,7 +217,8 @@ def _steer(program: Program) -> None:
             character.touch([program["Particle"](flavor)])
         for _ in range(TURNS // 2):
             character.press(random.choice(KEYS))
-            character.tick(world)
+            with one_call():
+                character.tick(world)
             if not all(map(is_color, character.draw().values())):
                 raise Complaint(
                     "Each of your character's colors must be three numbers from 0 to 255."

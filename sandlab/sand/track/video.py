@@ -98,7 +98,7 @@ class Uncompiled:
         self.__wrapped__.tick()
 
 
-def shows_a_world(program: Program, cell: Cell) -> str:
+def shows_a_world(program: Program, cell: Cell, is_brief: bool) -> str:
     from unittest.mock import patch  # Only now: it is slow to load.
 
     with TemporaryDirectory() as folder, chdir(folder), ExitStack() as undo:
