@@ -9,13 +9,9 @@ from tqdm.auto import trange
 
 from sandlab import extras
 from sandlab.canvas.clip_files import Clip, require_clip_name, writing
-from sandlab.checker.runners.choice import new_runner
-from sandlab.checker.track import MAIN_TRACK
-from sandlab.course.installed_tracks import load_track
-from sandlab.course.session import Session
-from sandlab.course.workspace import Workspace
 from sandlab.odds.seeding import seeded
 from sandlab.sand import adapter
+from sandlab.sand.own_rules import has_own_rules, load_own_rules
 from sandlab.sand.sandbox.simulation import Simulation, suits_turbo
 from sandlab.sand.scenes import load_scene, read_scene
 from sandlab.sand.turbo.fast_simulator import FastSimulator
@@ -64,7 +60,7 @@ def film(scene: Path, output: Path, rules: str | None, **options: Any) -> str:
     """Record a scene under the rules that it belongs to. Returns a line on what was done."""
     require_clip_name(output)
     with_extras = extras.world(1, 1)
-    if rules is None and read_scene(scene, with_extras).rules == "own" and _at_home():
+    if rules is None and read_scene(scene, with_extras).rules == "own" and has_own_rules():
         rules = "own"
     classes = {"base": lambda: ParticleSimulator, "extras": lambda: type(with_extras), "own": _own}
     try:
@@ -79,16 +75,5 @@ def film(scene: Path, output: Path, rules: str | None, **options: Any) -> str:
     return f"Recorded {output}, under {whose} rules."
 
 
-def _at_home() -> bool:
-    try:
-        return bool(Workspace.find(Path.cwd()).cells(load_track(MAIN_TRACK)))
-    except ValueError:
-        return False
-
-
 def _own() -> type:
-    """From the workspace that the command is run in, never from one that came with the scene."""
-    track = load_track(MAIN_TRACK)
-    names: dict[str, Any] = {}
-    Session(Workspace.find(Path.cwd()), track, names, new_runner()).load(track.tasks[-1].number)
-    return names["ParticleSimulator"]
+    return load_own_rules().names["ParticleSimulator"]

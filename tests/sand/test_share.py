@@ -74,7 +74,7 @@ REFUSED = {
     "the clock": (add_to_fall("time.time()", "import time"), "it uses `time`", "Take that out of the rules"),
     "a counter": (add_to_fall("SEEN.append(1)", "SEEN = []"), "such as a counter", "may change only particles"),
     "a list": (add_to_fall("self.trail = [1]"), "`trail` holds a list", "Keep only numbers"),
-    "a lifespan with no end": (add_to_fall("self.lifespan -= 1"), "over 198 lifespans", "Stop it at an end"),
+    "a lifespan with no end": (add_to_fall("self.lifespan -= 1"), "over 198 lifespans", "Stop that number at an end"),
     "eating the wall": (add_to_fall("neighbors[Direction.UP].flavor = self.flavor"), "UP is off the grid", "leave BARRIER as it is"),
     "too many cases": (add_to_fall("[one.flavor.name for one in neighbors.values()]"), "more than 300", "ask less"),
     "a crooked paint": ((PAINT, PAINT.replace("[x]", "[0]")), "in different places", "near the click"),
@@ -96,6 +96,22 @@ def test_what_cannot_be_shared_is_explained_and_no_file_is_written(name, tmp_pat
         share(world(*edit), tmp_path / "a.html")
     assert [word for word in words if word not in str(refusal.value)] == []
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(("change", "span"), [(-3, r"from -\d,\d+ to 0"), (1, r"from 0 to \d+")])
+def test_a_number_with_no_end_is_named_before_the_color_that_it_spoils(change, span, tmp_path, monkeypatch):  # fmt: skip
+    monkeypatch.setattr(layout, "MOST_STATES", 900)
+    kit, reports = extras.Kit(), []
+
+    @kit.flavor("METAL", "m", (90, 100, 130), state={"heat": 0})
+    def metal(self, neighbors):
+        self.heat = max(one.heat for one in neighbors.values()) + change
+
+    kit.Particle.color = lambda self: (90 + self.heat, 0, 0)
+    with pytest.raises(ValueError, match=rf"METAL's `heat` has had the most values: \d+, {span}"):
+        learning.LearnedWorld(kit.ParticleSimulator(4, 4), lambda *counts: reports.append(counts))
+    cases, states = reports[-1]
+    assert cases < 1000 and states == 900 and len(set(reports)) > 500
 
 
 def test_walls_are_tried_only_where_they_can_be(tmp_path):

@@ -1,20 +1,21 @@
 """The Sandbox's Share button: it asks for a title and a file's name, and writes the page."""
 
+import time
 from pathlib import Path
 from typing import Any
 
-from ipywidgets import HTML, IntProgress, Layout, Text
+from ipywidgets import HTML, Layout, Text
 
 from sandlab.canvas.controls import Controls
 from sandlab.canvas.file_bar import FileBar
-from sandlab.canvas.live import Live, styled
-from sandlab.sand.share.page import require_page_name, write_page
+from sandlab.canvas.live import Live
+from sandlab.sand.share.page import require_page_name, so_far, write_page
 from sandlab.sand.share.refusals import HEADLINE, CannotShare
 from sandlab.support.faults import Status
 from sandlab.support.templates import macros
 
 VERB = "Share"
-STEPS = 50  # of the progress bar. Each is a message to the browser.
+PROGRESS_SECONDS = 0.5  # Each report is a message to the browser.
 
 
 class TitledFileBar(FileBar):
@@ -40,7 +41,7 @@ class ShareButton:
         self._name = "my_world.html"
         tip = "Make a web page of this world, for a friend to play in"
         self.button = owner.controls.button(VERB, self._ask, "share-alt", tip)
-        self.progress = styled(IntProgress(0, 0, STEPS), "hidden")
+        self._reported = 0.0
         self.result = HTML()
 
     def _ask(self) -> None:
@@ -49,8 +50,7 @@ class ShareButton:
 
     def _write(self, path: Path) -> None:
         """The file bar has asked already, if this replaces a file."""
-        self.result.value, self.progress.value = "", 0
-        self.progress.remove_class("sandlab-hidden")
+        self.result.value = ""
         try:
             with self._owner.guard.taking_long("Learning every case of your rules."):
                 title = self._file_bar.title.value
@@ -60,8 +60,8 @@ class ShareButton:
             self.result.value = macros("support/fault.html").stopped(HEADLINE, fault)
         else:
             self._name, self.result.value = str(path), page._repr_html_()
-        finally:
-            self.progress.add_class("sandlab-hidden")
 
-    def _show_progress(self, done: int, found: int) -> None:
-        self.progress.value = max(self.progress.value, STEPS * done // found)
+    def _show_progress(self, cases: int, states: int) -> None:
+        if time.monotonic() - self._reported > PROGRESS_SECONDS:
+            self._reported = time.monotonic()
+            self._owner.guard.say(so_far(cases, states))

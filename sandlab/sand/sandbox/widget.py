@@ -109,7 +109,6 @@ class Sandbox(Live):
             row(recorder.button, sharer.button),
             self._file_bar,
             recorder.progress,
-            sharer.progress,
             VBox([row(self._turbo_switch, self._character_switch), self._palette_switch]),
             self._count,
             self._inspector,

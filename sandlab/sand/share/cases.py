@@ -78,12 +78,8 @@ class CaseTree:
             raise Unfaithful("a rule does not always do the same in the same situation")
         question.links[answer] = writes  # type: ignore[assignment]
 
-    def unmet(self, question: Question) -> Iterator[NewCase]:
-        """Cases that come to this question and find no link. Add each before taking the next."""
-        while (case := self._unmet(question)) is not None:
-            yield case
-
-    def _unmet(self, question: Question) -> NewCase | None:
+    def unmet(self, question: Question) -> NewCase | None:
+        """A case that comes to this question and finds no link. Add it before asking again."""
         kind, links, states = question.asked[0], question.links, self._states
         decisions = list(question.path())
         if kind == DICE:

@@ -4,11 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from sandlab import extras
-from sandlab.checker.runners.process import ProcessRunner
-from sandlab.checker.track import MAIN_TRACK, tasks_text
-from sandlab.course.installed_tracks import load_track
+from sandlab.checker.track import tasks_text
 from sandlab.course.session import Session
-from sandlab.course.workspace import Workspace, nearest_root
+from sandlab.sand.own_rules import has_own_rules, load_own_rules
 from sandlab.sand.scenes import load_scene, read_scene
 from sandlab.sand.share import refusals
 from sandlab.sand.share.learning import SECONDS_A_CELL, SET_UP_SECONDS
@@ -23,14 +21,10 @@ def share_scene(
 ) -> str:
     """Returns a few lines on what was done."""
     output, title, _ = checked_options(output or Path(f"{scene.stem}.html"), title, None, replace)
-    track = load_track(MAIN_TRACK)
-    has_answers = nearest_root(Path.cwd()) and Workspace.find(Path.cwd()).cells(track)
-    if rules is None and has_answers and not _is_from_the_extras(scene):
+    if rules is None and has_own_rules() and not _is_from_the_extras(scene):
         rules = "own"
     if rules == "own":
-        # From the workspace that the command is run in, never from one that came with the scene.
-        session = Session(Workspace.find(Path.cwd()), track, {}, ProcessRunner())
-        session.load(track.tasks[-1].number)
+        session = load_own_rules()
         world, whose = _under_own_rules(scene, session), _about(session)
     else:
         classes: dict[str, type] = {"base": ParticleSimulator, "extras": type(extras.world(1, 1))}

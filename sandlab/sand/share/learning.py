@@ -2,32 +2,34 @@
 
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from sandlab.odds.seeding import seeded
 from sandlab.sand import adapter
 from sandlab.sand.sandbox.flavors import color_blind_colors, own_color
 from sandlab.sand.share import refusals
 from sandlab.sand.share.brushes import Brushes, Dab
-from sandlab.sand.share.cases import CaseTree, NewCase
+from sandlab.sand.share.cases import CaseTree, NewCase, Question
 from sandlab.sand.share.states import WALL, WholeGrid, WholeStates
 from sandlab.sand.share.tracer import WholeTracer
+from sandlab.sand.turbo.layout import FLAVOR_MASK
 from sandlab.sand.turbo.probe import require_plain
 from sandlab.sand.turbo.purity import Unfaithful
 from sandlab.sand.turbo.study import ROLLS_WHEN_MADE, Study
-from sandlab.sand.turbo.tables import MOST_CASES
+from sandlab.sand.turbo.tables import MOST_CASES, Decision, Write
 from sandlab.sand.turbo.tracer import CANNOT_FOLLOW
 from sandlab.support.faults import Fault, Status
 from sandlab.support.objects import attributes, enum_name
 from sandlab.support.pictures import Color, is_color
-from sandlab.support.time_limit import guarded
+from sandlab.support.time_limit import TookTooLong, guarded
 
 MOST_SECONDS = 120  # all of these are processor time
 CALL_SECONDS = 2
 SET_UP_SECONDS, SECONDS_A_CELL = 5, 100e-6
 REAL_TRIES = 500
+TOO_SLOW = f"its cases take over {MOST_SECONDS} seconds to learn"
 
-# It is told how many steps are done, and how many have been found so far.
+# It is told how many cases and how many states have been met. Nothing can tell how many are left.
 Progress = Callable[[int, int], None]
 
 
@@ -45,7 +47,7 @@ class LearnedWorld:
         self._doing: Callable[[], Fault] = lambda: Fault(Status.FAILED)
         seconds = SET_UP_SECONDS + SECONDS_A_CELL * simulator.width * simulator.height
         with (
-            refusals.explaining(lambda: self._doing()),
+            refusals.explaining(lambda: self._doing(), lambda: self.states.all),
             seeded(0),
             guarded(seconds) as self._allowance,
         ):
@@ -92,10 +94,11 @@ class LearnedWorld:
         """`doing` describes the next call, in case it goes wrong."""
         self._allowance.renew()
         self._doing = doing
+        self._progress(self.cases, len(self.states.all))
         if time.process_time() > self._deadline:
-            self._give_up(f"its cases take over {MOST_SECONDS} seconds to learn")
+            self._give_up(TOO_SLOW)
 
-    def _give_up(self, reason: str) -> None:
+    def _give_up(self, reason: str) -> NoReturn:
         self._doing = lambda: Fault(Status.FAILED)  # No one case is to blame.
         raise Unfaithful(reason)
 
@@ -122,8 +125,6 @@ class LearnedWorld:
             self._particle(number, "paint")
             self.dabs.append(self.brushes.dabs(self.states.all_cells[number]))
             self._learn_new_states()
-            asked = len(self.tree.questions)
-            self._progress(asked + number, asked + len(self.states.all))
 
     def _particle(self, number: int, method: str) -> Any:
         self._begin(lambda: refusals.called_on(method, self.states.all[number]))
@@ -140,16 +141,25 @@ class LearnedWorld:
         self.cases, known = 0, WALL
         while known != len(states.all):  # A new state can be a new answer to an old question.
             known = len(states.all)
-            for done, question in enumerate(tree.questions):
-                self._allowance.renew()
-                for case in tree.unmet(question):
+            for question in tree.questions:
+                while case := self._unmet(question):
                     self._learn_case(case)
                     self._learn_new_states()
                     if states.names != tracer.names:
                         return False
-                    self._progress(done, len(tree.questions) + len(states.all))
             self._learn_brushes()
         return states.names == tracer.names
+
+    def _unmet(self, question: Question) -> NewCase | None:
+        """This search is our own work, so the limit on one call of a rule does not apply."""
+        self._allowance.renew()
+        try:
+            with guarded(self._deadline - time.process_time()):
+                return self.tree.unmet(question)
+        except TookTooLong:
+            self._give_up(TOO_SLOW)
+        finally:
+            self._allowance.renew()
 
     def _learn_case(self, case: NewCase) -> None:
         self.cases += 1
@@ -158,9 +168,25 @@ class LearnedWorld:
         cell = case.cells[0]
         if self.states[cell][0] in self.study.probe.skipped:
             return self.tree.add(cell, [], None)
+        known = len(self.states.all)
+        self.tree.add(cell, *self._traced(case))
+        self._chase(case, known)
+
+    def _chase(self, case: NewCase, known: int) -> None:
+        """Put each new state back into the case that made it, until that makes no more.
+
+        A number with no end shows at once this way. Taking the cases in turn would need hours.
+        """
+        states = self.states
+        while (fresh := states.all_cells[known:]) and states.names == self.tracer.names:
+            known, by_flavor = len(states.all), {cell & FLAVOR_MASK: cell for cell in fresh}
+            case = case._replace(cells=[by_flavor.get(c & FLAVOR_MASK, c) for c in case.cells])
+            self._traced(case)
+
+    def _traced(self, case: NewCase) -> tuple[list[Decision], tuple[Write, ...]]:
         self._begin(lambda: refusals.given_a_turn(self, case))
         try:
-            traced = self.tracer.trace(case.cells, lambda salt: case.rolls.get(salt, 0))
+            return self.tracer.trace(case.cells, lambda salt: case.rolls.get(salt, 0))
         except Unfaithful as reason:
             # Tracing cannot tell a TypeError of its own making from the rule's.
             for _ in range(REAL_TRIES if str(reason) == CANNOT_FOLLOW else 0):
@@ -168,4 +194,3 @@ class LearnedWorld:
             raise
         finally:
             self.study.require_no_side_effects()
-        self.tree.add(cell, *traced)

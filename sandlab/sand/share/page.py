@@ -89,14 +89,17 @@ def share(
     `title` is the file's name unless you give one. `link` is a button's text and its address.
     A page that `share` wrote is replaced, and any other file only with `replace=True`.
     """
-    look = "Learning every case: {percentage:3.0f}%{bar}{elapsed}"
-    with tqdm(total=1, bar_format=look, leave=False, delay=0.5, mininterval=0.5) as bar:
+    with tqdm(bar_format="{desc} {elapsed}", leave=False, delay=0.5, miniters=0) as line:
 
-        def progress(done: int, found: int) -> None:
-            bar.total = found
-            bar.update(done - bar.n)
+        def progress(cases: int, states: int) -> None:
+            line.set_description_str(so_far(cases, states), refresh=False)
+            line.update(0)
 
         return write_page(sim, Path(path), title, link, replace, progress)
+
+
+def so_far(cases: int, states: int) -> str:
+    return f"Learning your rules: {cases:,} cases and {states:,} kinds of particle so far."
 
 
 def write_page(
@@ -106,7 +109,7 @@ def write_page(
     simulator = checked_world(sim)
     has_character = getattr(sim, "character", None) is not None or _has_own_character()
     world = LearnedWorld(simulator, progress)
-    with refusals.explaining(lambda: Fault(Status.FAILED)):
+    with refusals.explaining(lambda: Fault(Status.FAILED), lambda: world.states.all):
         tables = packed(world)
     notes = [NO_CHARACTER] * has_character + [NO_DRAW] * world.draws_its_own_way
     buttons = _buttons(world, enum_name(getattr(simulator, "brush", None)))

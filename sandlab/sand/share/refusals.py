@@ -1,6 +1,7 @@
 """Saying why a world cannot be shared, and what to change."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -23,16 +24,18 @@ OFF_THE_GRID = Tile("#", (60, 60, 60))
 OUT_OF_SIGHT = Tile(" ", (255, 255, 255))
 
 # Turbo's reasons, by some of their words. The first that fits is used.
+MANY_CASES = "different cases|seconds to learn|tables would take"
+MANY_STATES = "particles have over"
 WHAT_TO_CHANGE = {
     "there is no|does not call `action`": "Finish the tasks that write it, up to task 12.",
-    "different cases|seconds to learn|tables would take": (
+    MANY_CASES: (
         "Let each rule ask less. Look at one neighbor, picked at random, and not at the sum of "
-        "them all; give a number such as a heat fewer values; and compare flavors with `==` or "
-        "`in [...]`, which ask less than `is`, `.name` or a set."
+        "them all; keep a number such as a heat whole, with few values; and compare flavors with "
+        "`==` or `in [...]`, which ask less than `is`, `.name` or a set."
     ),
-    "particles have over": (
-        "Some number keeps going up or down. Stop it at an end, as `min(self.age + 1, 100)` does, "
-        "and keep it whole. A lifespan of -1 has to stay -1."
+    MANY_STATES: (
+        "Stop that number at an end, and keep it whole: `max(number, 0)` is never below 0, and "
+        "`min(number, 100)` is never above 100. A lifespan of -1 has to stay -1."
     ),
     "barrier that lies off": (
         "Beyond the edge, every neighbor is a BARRIER. Have the rule leave BARRIER as it is."
@@ -74,21 +77,34 @@ class CannotShare(errors.Explained):
 
 
 @contextmanager
-def explaining(doing: Callable[[], Fault]) -> Iterator[None]:
-    """`doing` says what was being tried, and is called only if that goes wrong."""
+def explaining(doing: Callable[[], Fault], met: Callable[[], list[State]]) -> Iterator[None]:
+    """On a fault, `doing` is asked what was being tried, and `met` for the states so far."""
     try:
         yield
     except Unfaithful as reason:
         fitting = (text for words, text in WHAT_TO_CHANGE.items() if re.search(words, str(reason)))
+        widest = _widest(met()) if re.search(f"{MANY_CASES}|{MANY_STATES}", str(reason)) else ""
         found = (
-            f"A page holds the rules as Turbo's tables. These cannot be, because {reason}.\n"
-            f"What to change: {next(fitting, IN_GENERAL)}\n{A_CLIP_WILL_DO}"
+            f"A page holds the rules as Turbo's tables. These cannot be, because {reason}."
+            f"{widest}\nWhat to change: {next(fitting, IN_GENERAL)}\n{A_CLIP_WILL_DO}"
         )
         raise CannotShare(doing()._replace(found=found)) from None
     except (Exception, Stopped, SystemExit) as error:
         tried = doing()
         crash = errors.crash_fault(error)._replace(tried=tried.tried, figures=tried.figures)
         raise CannotShare(crash) from error
+
+
+def _widest(states: list[State]) -> str:
+    """A sentence on the attribute that has had the most values."""
+    values = defaultdict(list)
+    for flavor, lifespan, *own in states:
+        for name, value in [("lifespan", lifespan), *own]:
+            values[enum_name(flavor), name].append(value)
+    (whose, name), its = max(values.items(), key=lambda item: len(set(item[1])))
+    numbers = [value for value in its if type(value) in (int, float)]
+    span = f", from {min(numbers):,.6g} to {max(numbers):,.6g}" if numbers else ""
+    return f" So far {whose}'s `{name}` has had the most values: {len(set(its)):,}{span}."
 
 
 def described(state: State) -> str:
