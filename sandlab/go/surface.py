@@ -70,6 +70,8 @@ class GoSurface(Surface):
             if marks.with_indexes:
                 self._indexes(canvas, held)
             self._rings(canvas, [p for p in held if self._index(p) in marks.related], 0.42, RELATED)
+            if marks.pointed and held.get(marks.pointed) in (BLACK, WHITE):
+                self._rings(canvas, [marks.pointed], 0.5, INK)
             if marks.last_move:
                 radius = 0.42 if marks.with_indexes else 0.24
                 self._rings(canvas, [marks.last_move], radius, POINTED)

@@ -27,6 +27,7 @@ EARLIER = -1
 SECONDS_A_MOVE = 0.7
 DOUBLE_CLICK_SECONDS = 0.6
 LINES_BY_KEY = {"ArrowUp": -1, "ArrowDown": 1}
+AIM_BY_KEY = {"ArrowLeft": (0, -1), "ArrowRight": (0, 1), "ArrowUp": (-1, 0), "ArrowDown": (1, 0)}
 STEPS_BY_KEY = {"ArrowLeft": -1, "ArrowRight": 1, "Home": -(10**6), "End": 10**6}
 
 
@@ -42,7 +43,7 @@ class GoGame(Live):
             raise TypeError(f"Give a game or a board, such as Game(9), not {game!r}.")
         checked_size("The board's size", board.size, MOST_SIZE)
         self._screen = GoSurface()
-        super().__init__(self._screen, "left and right step through the game")
+        super().__init__(self._screen, "Shift+arrows aim, Enter plays, arrows step")
         self._match = Match.around(game)
         self._pressed: Point | None = None
         self._passed_at = -math.inf
@@ -153,6 +154,12 @@ class GoGame(Live):
             self._pointed = point
             self._refresh()
 
+    def _aim(self, down: int, across: int) -> None:
+        """The first key only shows the aim, in the middle of the board."""
+        last = self.game.board.size - 1
+        row, col = self._pointed or (last // 2 - down, last // 2 - across)
+        self._point((min(max(row + down, 0), last), min(max(col + across, 0), last)))
+
     def _choose_game(self, size: int) -> None:
         if size == EARLIER:
             self._turn_to(self._match.earlier[-1])
@@ -218,6 +225,10 @@ class GoGame(Live):
     def _key(self, key: str, shift: bool, command: bool) -> None:
         if command and key.lower() == "z":
             self.undo()
+        elif key == "Enter" and self._pointed:
+            self._move(self._pointed)
+        elif key == "Enter" or (shift and key in AIM_BY_KEY):
+            self._aim(*AIM_BY_KEY.get(key, (0, 0)))
         elif key in STEPS_BY_KEY:
             self._skip(STEPS_BY_KEY[key])
         elif key in LINES_BY_KEY and (choices := self._match.choices()):
@@ -302,7 +313,7 @@ class GoGame(Live):
         return "<br>".join(map(escape, lines))
 
     def _inspect(self) -> tuple[str, list[int]]:
-        """What the board's own methods say of the point under the mouse."""
+        """What the board's own methods say of the point that is aimed at."""
         board, point = self.game.board, self._pointed
         if point is None or max(point) >= board.size or not hasattr(board, "index"):
             return "", []

@@ -8,6 +8,7 @@ import pytest
 from sandlab import GoGame
 from sandlab.go import Game, load_sgf, save_sgf
 from sandlab.go import widget as go_widget
+from sandlab.go.stones import BLACK, EMPTY, WHITE
 from tests.go.test_go import click, learners, rows
 from tests.go.test_sgf import BRANCHING, PUBLIC_RECORDS, trees
 from tests.sand.test_sandbox import key, send
@@ -157,3 +158,15 @@ def test_a_loaded_game_keeps_its_record_in_the_widget(tmp_path, monkeypatch):
     assert saved_by(widget, tmp_path) == trees(BRANCHING)
     with pytest.raises(TypeError, match="press Save"):
         save_sgf(learners().Game(3, 0), "theirs.sgf")
+
+
+def test_stones_are_played_by_keyboard_alone():
+    widget = GoGame(learners().Game(3, 0))
+    key(widget, "Enter")
+    assert stones(widget) == "" and "B2" in widget._inspector.value
+    key(widget, "Enter")
+    for name in ("ArrowUp", "ArrowUp", "ArrowLeft"):
+        widget._key(name, True, False)
+    key(widget, "Enter")
+    board = widget.game.board
+    assert [board.cells[board.index(n, n)] for n in range(3)] == [WHITE, BLACK, EMPTY]
