@@ -27,7 +27,6 @@ from sandlab.grading.attempts import attempts, best
 from sandlab.grading.gradebook import Gradebook
 from sandlab.grading.submissions import read_work
 from sandlab.program.cells import MOST_CODE, WHOLE_FILE, Cell
-from sandlab.sand.export.package import write_package
 from sandlab.support import files
 from sandlab.support.faults import Status
 
@@ -260,6 +259,8 @@ def _submit(arguments: argparse.Namespace) -> int:
 
 
 def _export(arguments: argparse.Namespace) -> int:
+    from sandlab.sand.export.package import write_package
+
     print(write_package(Workspace.find(arguments.path), arguments.output, ProcessRunner()))
     return 0
 

@@ -87,7 +87,7 @@ class Inspection:
     def _explained(self, name: str, trial: Trial, finding: Finding) -> Fault:
         """Advice is a step of its own. If it ends the process, the fault is shown without it."""
         name, fault = f"advice on {name}", finding.fault
-        if self._task.feedback == Feedback.SYMPTOM and finding.case and not fault.stops_work:
+        if self._task.has_bugs_to_find and finding.case and not fault.stops_work:
             return Fault(fault.status, fault.tried, fault.code, fault.figures, fault.found)
         is_wanted = self._steps.advice != Advice.NONE and name not in self._steps.known
         can_rerun = not fault.stops_work or fault.found == LOOP_WENT_ON  # Only a loop is cheap.

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import re
 import sys
 import zlib
 from collections.abc import Collection, Sequence
@@ -80,6 +81,10 @@ class Task:
     feedback: str = Feedback.LINE
     spot: Spot | None = None
     answer_spot: Spot | None = None
+
+    @property
+    def has_bugs_to_find(self) -> bool:
+        return self.feedback == Feedback.SYMPTOM
 
     def title_of(self, cell_name: str) -> str:
         return f"{self.title} ({cell_name})" if cell_name else self.title
@@ -181,13 +186,16 @@ class Track:
         written = parts_written(self._model_cells[task.number])
         return [part for part in task.parts if part in written]
 
+    def names_in(self, code: str) -> set[str]:
+        return set(re.findall(r"\w+", code)).intersection(self.names)
+
     def tasks_behind(self, names: Collection[str]) -> set[int]:
         """The tasks whose code may run when these top-level names are used."""
         reached, size = set(names), -1
         while size < len(reached):
             size = len(reached)
             tasks = [t for t in self.required if reached & {p.partition(".")[0] for p in t.parts}]
-            reached |= {name for task in tasks for name in self.names if name in task.answer}
+            reached |= self.names_in(" ".join(task.answer for task in tasks))
         return {task.number for task in self.tasks if task.optional or task in tasks}
 
     def revised_by(self, task: Task) -> list[str]:

@@ -26,6 +26,11 @@ class Verdict(NamedTuple):
         return f"Task {self.task}, {self.title}: {self.status.badge.words}."
 
     @property
+    def cell_name(self) -> str:
+        """An optional task's cell may have one, which ends the title."""
+        return self.title.partition(" (")[2][:-1]
+
+    @property
     def message(self) -> str:
         """All but the headline, as plain text."""
         return "\n\n".join(filter(None, [self.fault and self.fault.text(), *self.notes]))

@@ -11,7 +11,7 @@ from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 from IPython.display import display
 
 from sandlab.checker.runners import Runner
-from sandlab.checker.track import Feedback, Task, tasks_text
+from sandlab.checker.track import Task, tasks_text
 from sandlab.checker.verdicts import Verdict
 from sandlab.course import editions, handing_in, listings, remarks, restoring, verdict_notes, views
 from sandlab.course.installed_tracks import load_track, using
@@ -29,8 +29,8 @@ from sandlab.support.errors import Complaint
 from sandlab.support.faults import Fault, Status
 
 ONLY_REHEARSED = (
-    "Mend that, and run the cell again. Until then nothing has been made, though `%progress` will "
-    "count it: its check runs only the start of this cell."
+    "Mend that, and run the cell again. `%progress` counts it already, since its check runs the "
+    "cell only in part, with stand-ins for your files and for names from other cells."
 )
 
 
@@ -54,7 +54,7 @@ def _say_what_runs(session: Session, task: Task, saved: Cell | None, code: str) 
     track = session.track
     # A variable may hold a world that another cell made.
     theirs = {type(session.namespace.get(word)).__name__ for word in re.findall(r"\w+", code)}
-    names = {name for name in track.names if name in f"{task.parts} {code}" or name in theirs}
+    names = track.names_in(f"{task.parts} {code} {theirs}")
     names = set(track.names) if task.optional else names
     lines = [session.remarks(names, [saved] if saved else [])]
     if borrowed := sorted(track.tasks_behind(names).intersection(session.borrowed)):
@@ -124,7 +124,7 @@ class CourseMagics(Magics):
             )
             verdict = Verdict(task.number, task.title_of(name), fault.status, fault, [kept])
             display(views.verdict(track, verdict, session.offers_answers))
-        elif is_untouched(cell, task) and task.feedback == Feedback.SYMPTOM and is_unanswered:
+        elif is_untouched(cell, task) and task.has_bugs_to_find and is_unanswered:
             session.starters[task.number] = cell
             display(views.verdict(track, session.verdict(task, name), session.offers_answers))
             self.kernel.load(track, task.number)
@@ -184,9 +184,7 @@ class CourseMagics(Magics):
         session = self.kernel.session(track)
         saved = session.saved(task.number, name)
         starter = ast.parse(task.starters.get(name, "..."))
-        runs_as_given = task.feedback != Feedback.SYMPTOM and not any(
-            map(is_blank, ast.walk(starter))
-        )
+        runs_as_given = not task.has_bugs_to_find and not any(map(is_blank, ast.walk(starter)))
         if not (saved or runs_as_given or task.number in session.set_aside()):
             label = f"{task.number} {name}".strip()
             others = [
@@ -235,12 +233,14 @@ class CourseMagics(Magics):
         if session.starters.pop(task.number, None):
             session.refresh()
             raise Complaint(f"Task {label} was only its starter, which is no longer loaded.")
+        passed = [v for v in session.check() if v.status == Status.PASSED]
         session.workspace.set_aside(track, saved)
         session.refresh()
         now = "is set aside, and the model's code stands in for it. That earns no credit"
         now = "is no longer part of your program" if task.optional else now
         back = f"`%earlier {label}` shows it, and running its cell brings it back."
-        display(views.message(f"Task {label} {now}. {back}"))
+        broken = verdict_notes.no_longer_passing(passed, session.check())
+        display(views.message("\n".join([f"Task {label} {now}. {back}", *broken])))
 
     @line_magic
     @plainly

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sandlab.checker.missing_parts import misspelling
-from sandlab.checker.track import Feedback, Task, Track, tasks_text
+from sandlab.checker.track import Task, Track, tasks_text
 from sandlab.checker.verdicts import Verdict
 from sandlab.course.workspace import MODULE_HEADER
 from sandlab.program.cells import MOST_CODE, Cell, parts_written
@@ -24,7 +24,7 @@ def failing(track: Track, verdicts: Sequence[Verdict], is_live: bool) -> str:
     if not wrong:
         return ""
     tasks = tasks_text(wrong)
-    if names := [v.title.partition(" (")[2][:-1] for v in verdicts if v.fault and " (" in v.title]:
+    if names := [v.cell_name for v in verdicts if v.fault and v.cell_name]:
         tasks += f" ({', '.join(names)})"
     text = (
         f"This runs your {tasks}, which {'do' if wrong[1:] else 'does'} not pass yet."
@@ -32,7 +32,7 @@ def failing(track: Track, verdicts: Sequence[Verdict], is_live: bool) -> str:
         else f"This cell was run with your {tasks}, which did not pass at the time."
     )
     first = track.task(wrong[0])
-    if first.optional or first.feedback == Feedback.SYMPTOM:
+    if first.optional or first.has_bugs_to_find:
         return text
     return f"{text} `%forget {track.label(first.number)}` lets ours stand in, if you are stuck."
 

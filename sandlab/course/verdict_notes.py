@@ -1,12 +1,15 @@
 """Notes under a verdict, on what saving this cell has done to the learner's other work."""
 
 import ast
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
+from sandlab.checker.track import Track
 from sandlab.checker.verdicts import Verdict
 from sandlab.course import remarks
 from sandlab.course.session import Session
 from sandlab.program.cells import Cell, parts_written
+from sandlab.support.errors import near_miss
 
 MOST_LEFT_OUT = 4  # cells to try doing without, latest first
 MOST_NAMED = 4
@@ -16,28 +19,64 @@ def notes(session: Session, verdict: Verdict, cell: Cell, before: Cell | None) -
     found = [remarks.replaced(session.track, cell, session.cells())]
     if before and before != cell:
         found.append(_on_the_last_version(session, verdict, cell, before))
+        found.append(_on_later_work(session.track, cell, before))
     return list(filter(None, [*found, *_on_its_neighbors(session, verdict, cell)]))
+
+
+def no_longer_passing(passed: Sequence[Verdict], now: Sequence[Verdict]) -> Iterator[str]:
+    for verdict in now:
+        if verdict.fault and any(v.title == verdict.title for v in passed):
+            why = verdict.fault.found.partition("\n")[0]
+            yield f"Without it, task {verdict.task}, {verdict.title}, no longer passes. {why}"
 
 
 def _on_the_last_version(session: Session, verdict: Verdict, cell: Cell, before: Cell) -> str:
     label = session.track.label(cell.task)
     back = f"`{f'%earlier {label} {cell.name}'.strip()}` shows that one."
     task = session.track.task(cell.task)
-    if task.optional and (gone := _gone(before, session.cells())):
+    gone = _gone(before, session.cells()) if task.optional else []
+    had_passed = (gone or verdict.fault) and not session.verdict(
+        task, cell.name, instead=before
+    ).fault
+    if gone := [one for one in gone if had_passed or not _is_respelled(one, cell)]:
         return (
             f"This has replaced your last {cell.label}, so your program no longer has "
             f"{', '.join(f'`{one}`' for one in gone[:MOST_NAMED])}. {back} To keep both, give "
             f"each its own first line, such as `%%task {label} second`, and run both."
         )
-    if verdict.fault and not session.verdict(task, cell.name, instead=before).fault:
+    if verdict.fault and had_passed:
         return f"This has replaced an answer that passed. {back}"
     return ""
+
+
+def _on_later_work(track: Track, cell: Cell, before: Cell) -> str:
+    """A cell that was copied for a later task may still have its old first line."""
+    new = _methods(cell) - _methods(before) - _methods(track.model_cells(cell.task)[-1])
+    for part, task in track.introduced.items():
+        if task > cell.task and "." in part and (name := part.partition(".")[2]) in new:
+            label = track.label(cell.task)
+            return (
+                f"This cell has `{name}`, which comes in task {task}, but its first line makes it "
+                f"your new task {cell.task}. If it was meant for another task, change that line. "
+                f"`%earlier {label}` shows the answer that it has replaced."
+            )
+    return ""
+
+
+def _methods(cell: Cell) -> set[str]:
+    """Those that it defines, or calls on `self`."""
+    return set(re.findall(r"(?:def |self\.)(\w+)\(", cell.text))
 
 
 def _gone(before: Cell, cells: list[Cell]) -> list[str]:
     """What an optional cell added, and none does now. No check would miss it."""
     still_there = (_additions(cell) for cell in cells if cell.task == before.task)
     return sorted(_additions(before).difference(*still_there))
+
+
+def _is_respelled(addition: str, cell: Cell) -> bool:
+    name, *others = (re.findall(r"\w+", one)[-1] for one in [addition, *_additions(cell)])
+    return bool(near_miss(name, others))
 
 
 def _additions(cell: Cell) -> set[str]:

@@ -14,7 +14,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
-from sandlab.checker.track import Feedback, Task, Track
+from sandlab.checker.track import Task, Track
 from sandlab.course import new_workspace, notebook_files
 from sandlab.course.handouts import handouts
 from sandlab.course.kernel import CELL_SECONDS
@@ -96,7 +96,7 @@ def _first_trouble(shell: Any, notebook: Json, filled_in: bool) -> tuple[int, st
             answer = asked.task.answers.get(asked.name, asked.task.answer)
             if filled_in and answer:
                 text, wanted = notebook_files.cell_text(asked, answer), ": passed."
-            elif not asked.task.optional and asked.task.feedback != Feedback.SYMPTOM:
+            elif not asked.task.optional and not asked.task.has_bugs_to_find:
                 wanted = ": not started."
         with capture_output() as output, processor_time_limit(2 * CELL_SECONDS):
             result = shell.run_cell(text)

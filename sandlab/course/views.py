@@ -64,6 +64,8 @@ def progress(track: Track, verdicts: Sequence[Verdict], to_root: str) -> View:
         statuses = [verdict.status for verdict in verdicts if verdict.task == task.number]
         status = max(statuses, key=lambda one: one.is_wrong, default=Status.NOT_STARTED)
         words = "optional" if task.optional and not statuses else status.badge.words
+        if names := [v.cell_name for v in verdicts if v.task == task.number and v.fault]:
+            words += f": {', '.join(filter(None, names))}" * any(names)
         if upcoming is None and status != Status.PASSED and not task.optional:
             upcoming = task
         lines.append(f"{task.number:>2} {task.title}: {words}")

@@ -278,3 +278,33 @@ def test_a_name_that_a_restart_has_lost_leads_to_the_first_cell(kernel):
     notebook = kernel()
     assert "first code cell" in notebook.run("Sandbox(ParticleSimulator(2, 2))")
     assert "first code cell" not in notebook.run("misspelt")
+
+
+def test_forgetting_says_which_other_cell_needed_it_and_progress_names_that_cell(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    notebook.run(CELLS[17] + "\n\ndef often():\n    return True")
+    uses_it = flavor("mine", "OIL").replace("self.fall", "often() and self.fall")
+    assert "passed" in notebook.run(uses_it)
+    assert "Without it" not in notebook.run("%forget 3")
+    said = notebook.run("%forget 17")
+    assert "task 20, Make it yours (mine), no longer passes" in said and "'often'" in said
+    assert "20 Make it yours: crashed: mine" in notebook.run("%progress")
+
+
+def test_mending_a_flavors_spelling_loses_nothing_but_a_like_name_can(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    fountain = '%%task 20 a\n@flavor("FOUNTAIN")\ndef rule(self, neighbors): self.fall(neighbors)'
+    notebook.run(fountain.replace("AIN", "IAN"))
+    assert "To keep both" not in notebook.run(fountain)
+    notebook.run(flavor("b", "OIL"))
+    assert 'no longer has `@flavor("OIL")`' in notebook.run(flavor("b", "COIL"))
+
+
+def test_a_copied_cell_with_its_old_first_line_is_told_what_it_has_replaced(kernel, saved):
+    saved(15)
+    notebook = kernel()
+    said = notebook.run(CELLS[12] + "\n\n" + CELLS[15].partition("\n")[2])
+    assert "`flow`, which comes in task 15" in said and "`%earlier 12`" in said
+    assert "which comes in" not in notebook.run(CELLS[12])

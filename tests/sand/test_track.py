@@ -113,6 +113,11 @@ def test_odds_that_are_the_wrong_way_round_are_not_told_to_count():
             "passed",
             "nothing broke",
         ),
+        (
+            STONE + "for n in neighbors:\n        self.flavor = n.flavor",
+            "crashed",
+            "That is a direction",
+        ),
         ("def stone(self, neighbors):\n    self.fall(neighbors)", "failed", "no flavor a rule"),
     ],
 )

@@ -26,6 +26,10 @@ from .cases import NAMES
 TURNS = 600
 MOST_TURNS = 6_000  # for a rule that has changed nothing so far
 TICKS = 60
+A_DIRECTION = (
+    "That is a direction, not the particle that lies there. `for way in neighbors` gives "
+    "directions, and `neighbors[way]` is the particle. `neighbors.values()` gives the particles."
+)
 KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]
 
 
@@ -164,6 +168,8 @@ def _take_turn(program: Program, flavor: Any, kinds: int = 0) -> bool:
         error.add_note(f"We gave the {flavor.name} at ({x}, {y}) a turn on the board `{board}`.")
         if isinstance(error, AttributeError) and isinstance(error.obj, program["Particle"]):
             _explain_state(error)
+        if isinstance(error, AttributeError) and error.obj in list(program.space["Direction"]):
+            error.add_note(A_DIRECTION)
         raise
     changed = _contents(world) != before
     if changed or not kinds:
