@@ -306,5 +306,5 @@ def test_a_copied_cell_with_its_old_first_line_is_told_what_it_has_replaced(kern
     saved(15)
     notebook = kernel()
     said = notebook.run(CELLS[12] + "\n\n" + CELLS[15].partition("\n")[2])
-    assert "`flow`, which comes in task 15" in said and "`%earlier 12`" in said
+    assert "`action`, which comes in task 15" in said and "`%earlier 12`" in said
     assert "which comes in" not in notebook.run(CELLS[12])
