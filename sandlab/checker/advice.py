@@ -40,7 +40,7 @@ def _enough(cell: Cell, trial: Trial, mend: Edit) -> str:
     change = f"One more line {mend.adds_a_line}" if mend.adds_a_line else "One small change at"
     code = errors.clipped(cell.lines[mend.line - 1].strip()).replace("`", "'")
     enough = f"{change} line {mend.line} is enough for {goal} to pass."
-    quoting = "That is the loop" if mend.adds_a_line else "As it stands, that line is:"
+    quoting = f"Line {mend.line} is:" if mend.adds_a_line else "As it stands, that line is:"
     return f"{enough} {quoting} `{code}`"
 
 

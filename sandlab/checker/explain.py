@@ -17,12 +17,19 @@ TOO_SLOW = "Your code is far too slow to check. Does it sleep, or do a lot of wo
 def how_often(chance: Fraction, sampled: bool = False) -> str:
     if chance in (0, 1):
         return "always" if chance else "never"
+    if rough := _nearly_never_or_always(chance):
+        return f"{rough} of the time"
     if sampled:
-        return f"about {float(chance):.1%} of the time"
+        return f"about {_percent(chance)} of the time"
     if chance.denominator > 1000:
         return f"{float(chance):.2%} of the time"
     times = "1 time" if chance.numerator == 1 else f"{chance.numerator} times"
     return f"{times} in {chance.denominator} ({_percent(chance)})"
+
+
+def _nearly_never_or_always(chance: Fraction) -> str:
+    """Rounding would make these 0% and 100%."""
+    return "under 0.01%" if chance < 0.0001 else "over 99.9%" if chance > 0.999 else ""
 
 
 def _percent(chance: Fraction) -> str:
@@ -32,6 +39,8 @@ def _percent(chance: Fraction) -> str:
 def _short(chance: Fraction, sampled: bool = False) -> str:
     if chance in (0, 1):
         return how_often(chance)
+    if rough := _nearly_never_or_always(chance):
+        return rough
     return f"about {_percent(chance)}" if sampled or chance.denominator > 1000 else str(chance)
 
 

@@ -1,6 +1,7 @@
 """Searching for one small edit that makes a learner's code pass. Counts bound it, so it repeats."""
 
 import ast
+import re
 from collections.abc import Callable, Iterator
 from enum import EnumType
 from itertools import chain
@@ -48,6 +49,7 @@ class MendSearch:
         parts = {setting.part} if self._cases else set(setting.track.task(setting.task).parts)
         ran = [u for u in units if self.lines_run.intersection(u.lines) or u.parts & parts]
         read = {slips.name_of(node) for unit in ran for node in ast.walk(unit.node)} - {""}
+        read.update(re.findall(r"\w+", self._finding.fault.code))  # The case may read one itself.
         data = [u for u in units if not isinstance(u.node, Function) and u.parts - {u.owner} & read]
         self.lines_run.update(
             n for u in ran + data if not isinstance(u.node, Function) for n in u.lines
@@ -206,11 +208,12 @@ class MendSearch:
     def _relatives(self, tree: ast.stmt) -> dict[str, list[str]]:
         """For each name, those that could have been meant in its place."""
         names = self._trial.yours.names()
+        enums = [v for v in (self._trial.yours.space | names).values() if isinstance(v, EnumType)]
         nodes = list(chain(ast.walk(tree), ast.walk(self._model)))
         called = {slips.name_of(node.func) for node in nodes if isinstance(node, ast.Call)}
         attributes = {n.attr for n in nodes if isinstance(n, ast.Attribute) and n.attr.islower()}
         families = [
-            *(list(value.__members__) for value in names.values() if isinstance(value, EnumType)),
+            *(list(enum.__members__) for enum in enums),
             sorted(name for name, value in names.items() if isinstance(value, int)),
             model_edits.local_names(tree),
             sorted(attributes & called),

@@ -293,3 +293,17 @@ def test_an_endless_loop_in_a_rule_of_ones_own_is_placed():
     code = '@flavor("SAND")\ndef sand(self, neighbors):\n    for _ in "ab":\n        while self:\n            pass'
     fault = check_cells([*answers()[:19], Cell(20, f"%%task 20\n{code}")], SAND, 20)[20].fault
     assert (fault.found, fault.number) == (LOOP_WENT_ON, 5)
+
+
+@pytest.mark.parametrize(
+    ("track", "style", "task", "edit", "words"),
+    [
+        ("bugs", "middling", 6, ("Flavor.FIRE in", "Flavor.FLOWER in"), "that line is: `if ParticleFlavor.FLOWER"),
+        ("snake", "expert", 4, ("bool = True", "bool = False"), "that line is: `is_alive"),
+        ("bugs", "middling", 6, ("return world", "pass"), "is: `pass`"),
+        ("bugs", "beginner", 6, ("<= density", ">= density"), "yours does it under 0.01% of the time"),
+    ],
+)  # fmt: skip
+def test_the_line_and_the_odds_are_worded_truly(track, style, task, edit, words):
+    cell = styled_answers(track := load_track(track))[style][task - 1]
+    assert words in verdict(task, edited(cell.text, edit).partition("\n")[2], track).message

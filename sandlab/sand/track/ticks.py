@@ -73,7 +73,7 @@ class Visits(Case):
 
     def describe(self, result: Any) -> str:
         names = ["a copy" if place is None else str(place) for place in result[:12]]
-        return ", then ".join(names) or f"`{self.methods[0]}` is never called"
+        return ", then ".join(names) or f"`{self.methods[0]}` is never called on a grain"
 
 
 def _random_boards(letters: str, seed: int) -> Iterator[str]:
