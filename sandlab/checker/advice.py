@@ -28,18 +28,31 @@ def advised(
 
     unproved = [text for _, text in found if isinstance(text, str) and not mend]
     advice, *more = list(filter(None, [fault.advice, slip and slip.says])) or unproved[:1] or [""]
-    more += [_enough(cell, trial, mend)] if mend else []
+    pair = search.first_pair() if mend is None or search.is_borrowed(mend) else None
+    if pair and not (mend and mend.line in (edit.line for edit in pair)):
+        more.append(_both_enough(trial, pair, mend))
+    elif mend:
+        more.append(_enough(cell, trial, mend))
     pointed = mend or slip
     number = pointed.line if pointed else fault.number
     return fault._replace(advice=advice, mend="\n".join(more), number=number)
 
 
-def _enough(cell: Cell, trial: Trial, mend: Edit) -> str:
+def _goal(trial: Trial) -> str:
     part = trial.setting.part
-    goal = f"`{part.rpartition('.')[2]}`" if part in trial.setting.track.introduced else "this task"
+    return f"`{part.rpartition('.')[2]}`" if part in trial.setting.track.introduced else "this task"
+
+
+def _both_enough(trial: Trial, pair: tuple[Edit, Edit], mend: Edit | None) -> str:
+    lines = " and ".join(map(str, sorted(edit.line for edit in pair)))
+    enough = f"Two small changes, at lines {lines}, are enough for {_goal(trial)} to pass."
+    return f"{enough} So is a larger one at line {mend.line}." if mend else enough
+
+
+def _enough(cell: Cell, trial: Trial, mend: Edit) -> str:
     change = f"One more line {mend.adds_a_line}" if mend.adds_a_line else "One small change at"
     code = errors.clipped(cell.lines[mend.line - 1].strip()).replace("`", "'")
-    enough = f"{change} line {mend.line} is enough for {goal} to pass."
+    enough = f"{change} line {mend.line} is enough for {_goal(trial)} to pass."
     quoting = f"Line {mend.line} is:" if mend.adds_a_line else "As it stands, that line is:"
     return f"{enough} {quoting} `{code}`"
 

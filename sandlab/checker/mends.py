@@ -1,10 +1,10 @@
-"""Searching for one small edit that makes a learner's code pass. Counts bound it, so it repeats."""
+"""Searching for a small edit or two that make code pass. Counts bound it, so it repeats."""
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import EnumType
-from itertools import chain
+from itertools import chain, islice
 
 from sandlab.checker import edits, model_edits, slips
 from sandlab.checker.draft import Draft, Effect, Unit
@@ -17,6 +17,8 @@ from sandlab.support.faults import Status
 
 MOST_STEPS = 250_000  # lines and calls, over all the edits: about half a second
 STEPS_AN_EDIT = 150  # what making one costs, counted as steps
+PAIR_STEPS = 80_000  # more, for two edits together
+MOST_FIRSTS = 4  # of a pair
 MOST_PROOFS = 40
 MOST_NODES = 3_000  # in a definition
 OPPOSITES = {"min": ["max"], "max": ["min"], "any": ["all"], "all": ["any"]}
@@ -34,7 +36,8 @@ class MendSearch:
         self._trial, self._finding, self._recheck = trial, finding, recheck
         self._draft = draft = Draft(cell, trial, finding)
         self._cases = [finding.comparison] if finding.comparison else []
-        self._proofs, self._tree = 0, cell.tree
+        self._tree = cell.tree
+        self._proofs = self._tried = self._budget = 0
         self._model = ast.parse(trial.setting.track.task(trial.setting.task).answer)
         self._borrowed: dict[ast.stmt, list[Edit]] = {}
         self._vocabulary = {slips.name_of(node) for node in ast.walk(self._model)}
@@ -102,13 +105,13 @@ class MendSearch:
         crashed_at = None if fault.status == Status.FAILED else fault.number or 0
         return Effect(False, (fault.found, fault.figures), crashed_at)
 
-    def mends(self, unit: Unit, edit: Edit) -> bool:
+    def mends(self, unit: Unit, edit: Edit, *also_edited: Unit) -> bool:
         """First on the cases that have failed so far, which is quick. Then on all of them."""
         self._trial.beat()
         with edit.applied():
             if self._proofs >= MOST_PROOFS:
                 return False
-            if self._cases and not self._draft.effect([unit], self._cases).passes:
+            if self._cases and not self._draft.effect([unit, *also_edited], self._cases).passes:
                 return False
             self._proofs += 1
             finding = self._recheck(self._draft.edited_cell())
@@ -120,15 +123,47 @@ class MendSearch:
 
     def first_mend(self) -> Edit | None:
         # An endless loop has kept the learner waiting already.
-        budget = MOST_STEPS // 2 if self._finding.fault.stops_work else MOST_STEPS
-        counted = self._draft.steps
-        for tried, (unit, edit) in enumerate(self._candidates()):
-            spent = counted.steps + counted.calls + tried * STEPS_AN_EDIT
-            if spent > budget or self._proofs >= MOST_PROOFS:
-                break
-            if self.mends(unit, edit):
-                return edit
+        self._budget = MOST_STEPS // 2 if self._finding.fault.stops_work else MOST_STEPS
+        return next(
+            (e for unit, e in self._afforded(self._candidates()) if self.mends(unit, e)), None
+        )
+
+    def is_borrowed(self, edit: Edit) -> bool:
+        """A whole line of the model's can make up for slips on other lines."""
+        return any(edit is one for found in self._borrowed.values() for one in found)
+
+    def first_pair(self) -> tuple[Edit, Edit] | None:
+        """One token that puts the failing case right, and one on another line for the rest."""
+        if not self._cases or self._finding.fault.stops_work:
+            return None
+        self._budget, self._proofs = self._spent() + PAIR_STEPS, MOST_PROOFS - 3 * MOST_FIRSTS
+        tokens = [(unit, edit) for unit in self.units for edit in self._tokens(unit.node)]
+        ran = [one for one in tokens if one[1].line in self.lines_run]
+        firsts = (one for one in self._afforded(ran) if self._puts_the_case_right(*one))
+        for unit, first in islice(firsts, MOST_FIRSTS):
+            others = (one for one in tokens if one[1].line != first.line)
+            with first.applied():
+                for other, second in self._afforded(others):
+                    if self.mends(other, second, unit):
+                        return first, second
         return None
+
+    def _puts_the_case_right(self, unit: Unit, edit: Edit) -> bool:
+        with edit.applied():
+            if not self._draft.effect([unit], self._cases[-1:]).passes:
+                return False
+        self._proofs += 1
+        return not self._breaks_another_case(edit)
+
+    def _afforded(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+        for candidate in candidates:
+            if self._spent() > self._budget or self._proofs >= MOST_PROOFS:
+                return
+            self._tried += 1
+            yield candidate
+
+    def _spent(self) -> int:
+        return self._draft.steps.steps + self._draft.steps.calls + self._tried * STEPS_AN_EDIT
 
     def _candidates(self) -> Iterator[Candidate]:
         """The likeliest kinds of edit first, and of each kind, those on lines that ran."""

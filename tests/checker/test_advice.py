@@ -87,9 +87,23 @@ def test_the_line_is_one_on_which_an_edit_passes_and_the_edit_is_not_shown(task,
     assert "only points a name" not in fault.text()
 
 
-def test_two_slips_get_no_line():
-    fault = verdict(10, NEIGHBORS.replace("BARRIER", "EMPTY").replace("[y + dy]", "[y]")).fault
+def test_two_slips_are_told_as_two_and_three_get_no_line():
+    two = NEIGHBORS.replace("BARRIER", "EMPTY").replace("[y + dy]", "[y - dy]")
+    fault = verdict(10, two).fault
+    assert fault.number is None
+    assert (
+        fault.mend == "Two small changes, at lines 6 and 8, are enough for `get_neighbors` to pass."
+    )
+    fault = verdict(10, two.replace('"LEFT", -1', '"LEFT", -3')).fault
     assert (fault.number, fault.where_to_look) == (None, "")
+
+
+def test_two_slips_are_not_hidden_behind_a_line_that_could_make_up_for_both():
+    tests = ["x < 0", "y < 0", "x > self.width", "y > self.height"]
+    body = "class ParticleSimulator:\n    def valid_index(self, x, y):\n"
+    body += "".join(f"        if {test}:\n            return False\n" for test in tests)
+    mend = verdict(8, body + "        return True").fault.mend
+    assert "at lines 8 and 10, are enough" in mend and "larger one at line 12" in mend
 
 
 def test_check_json_gives_the_line(tmp_path, capsys):
