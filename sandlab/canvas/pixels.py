@@ -13,6 +13,15 @@ from sandlab.support.pictures import is_color
 Pixels = NDArray[np.uint32]  # [x][y], each 0xRRGGBB, with (0, 0) at the bottom left
 
 
+class NotAColor(Complaint):
+    def __init__(self, method: str, color: Any, cell: tuple[int, int]) -> None:
+        super().__init__(
+            f"`{method}` gave {clipped(repr(color))} for the cell at {cell}. "
+            "A color is three numbers from 0 to 255."
+        )
+        self.color, self.cell = color, cell
+
+
 def from_colors(colors: Any, width: int, height: int, method: str) -> Pixels:
     """`colors` is what the simulator's `method` returned."""
     try:
@@ -37,10 +46,7 @@ def _require_colors(colors: Any, method: str) -> None:
     for x, column in enumerate(colors):
         for y, color in enumerate(column):
             if not is_color(color.tolist() if isinstance(color, np.ndarray) else color):
-                raise Complaint(
-                    f"`{method}` gave {clipped(repr(color))} for the cell at ({x}, {y}). "
-                    "A color is three numbers from 0 to 255."
-                )
+                raise NotAColor(method, color, (x, y))
 
 
 def overlaid(pixels: Pixels, colors: dict[tuple[int, int], Any]) -> Pixels:

@@ -67,8 +67,7 @@ class Examiner:
             result = Result(fault)
         else:
             result = self._step(
-                self.track.tasks[-1],
-                f"smoke test of {cell.label}",
+                optional_tasks.smoke_step(self.track, self.cells, cell),
                 lambda _: optional_tasks.try_out(self.loader, cell, self._stand_ins()),
             )
         status = result.fault.status if result.fault else Status.PASSED
@@ -168,9 +167,7 @@ class Examiner:
         listed = f"{', '.join(map(str, tasks[:-1]))} and {tasks[-1]}"
         return f"Tasks {listed} still need work, so the model stood in for them here."
 
-    def _step(self, task: Task, what: str, work: Callable[[str], Result]) -> Result:
-        name = step_name(self.cells, task.number, what)
-
+    def _step(self, name: str, work: Callable[[str], Result]) -> Result:
         def carefully() -> Result:
             try:
                 with fixed_entropy():  # So that its dice do not depend on the steps before it.
@@ -201,7 +198,8 @@ class Examiner:
         setting = Setting(
             self.track, task.number, part, self.whole, inherited, started, stand_ins, cell.filename
         )
-        return self._step(task, part, Inspection(self.loader, cell, setting).result)
+        name = step_name(self.cells, task.number, part)
+        return self._step(name, Inspection(self.loader, cell, setting).result)
 
 
 def _with_stray_problems(verdicts: list[Verdict], problems: list[Problem]) -> list[Verdict]:

@@ -1,16 +1,18 @@
 """Checking an optional cell. It has no right answer, so it must only survive a smoke test."""
 
 import ast
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 from sandlab.checker import limits, slips
+from sandlab.checker.edits import Edit
 from sandlab.checker.explain import clash_fault
 from sandlab.checker.loader import Loader
 from sandlab.checker.second_module import second_source
-from sandlab.checker.steps import Result
+from sandlab.checker.steps import Result, step_name
+from sandlab.checker.track import Track
 from sandlab.checker.trial import Finding
 from sandlab.program.cells import Cell
 from sandlab.program.loading import Program
@@ -19,7 +21,7 @@ from sandlab.support.errors import Complaint, crash_fault, is_dangerous
 from sandlab.support.faults import Fault, Status
 from sandlab.support.step_limit import placing_loops
 
-MOST_SLIPS = 6
+MOST_SLIPS = 4
 
 
 def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
@@ -28,34 +30,46 @@ def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
     if result.fault is None or result.fault.status != Status.FAILED or result.fault.number:
         return result
     tree, first_line = ast.parse("\n".join(cell.lines)), cell.text.partition("\n")[0]
+    methods = {part.partition(".")[2] for part in loader.track.introduced} - {""}
     nothing = Program(loader.track.module, loader.track.names)
     suspects = [
-        slips.Suspect(node, Finding(result.fault), set(), set(), nothing)
+        slips.Suspect(node, Finding(result.fault), methods, set(), nothing, should_return=False)
         for node in ast.walk(tree)
         if isinstance(node, Function)
     ]
-    kinds = slips.comparison_for_assignment, slips.missing_self
-    # Any new attribute would count as a change, so only one that the cell mentions is tried.
-    mentioned = {getattr(n, "attr", None) for n in ast.walk(tree)} | {
-        n.value for n in ast.walk(tree) if isinstance(n, ast.Constant)
-    }
-    plain = {
-        node.lineno
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Name)
-        and isinstance(node.ctx, ast.Store)
-        and node.id not in mentioned
-    }
-    edits = (e for kind in kinds for one in suspects for e in kind(one) if e.line not in plain)
-    for edit in islice(edits, MOST_SLIPS):
+    kinds = [*slips.SLIPS, *getattr(loader.track.checks, "SLIPS", [])]
+    found = (slip for kind in kinds for one in suspects for slip in kind(one))
+    plain = _plain_variables(tree)
+    edits = [slip for slip in found if isinstance(slip, Edit) and slip.line not in plain]
+    trials = [[edit] for edit in edits[:MOST_SLIPS]]
+    if len(certain := [edit for edit in edits if edit.is_certain]) > 1:
+        trials.append(certain)
+    for together in trials:
         loader.steps.still_working()
-        with edit.applied():
+        with ExitStack() as undo:
+            for edit in together:
+                undo.enter_context(edit.applied())
             mended = replace(cell, text=f"{first_line}\n{ast.unparse(tree)}")
         cells = [mended if other == cell else other for other in loader.cells]
         aside = Loader(loader.track, cells, loader.steps.aside())
         if not _smoke_tested(aside, mended, stand_ins, is_brief=True).fault:
-            return result._replace(fault=result.fault._replace(advice=edit.says, number=edit.line))
+            advice = "\n".join(edit.says for edit in together)
+            number = together[0].line
+            return result._replace(fault=result.fault._replace(advice=advice, number=number))
     return result
+
+
+def _plain_variables(tree: ast.AST) -> set[int]:
+    """The lines that set one. As a new attribute, any of them would count as a change."""
+    nodes = list(ast.walk(tree))
+    mentioned = {getattr(node, "attr", None) for node in nodes}
+    mentioned |= {node.value for node in nodes if isinstance(node, ast.Constant)}
+    stored = (n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
+    return {name.lineno for name in stored if name.id not in mentioned}
+
+
+def smoke_step(track: Track, cells: Sequence[Cell], cell: Cell) -> str:
+    return step_name(cells, track.tasks[-1].number, f"smoke test of {cell.label}")
 
 
 def _smoke_tested(

@@ -19,7 +19,7 @@ from sandlab.course.session import Session
 from sandlab.course.workspace import Workspace, course_at, nearest_root
 from sandlab.program.cells import WHOLE_FILE, Cell
 from sandlab.support.errors import crash_fault
-from sandlab.support.faults import Status
+from sandlab.support.faults import Fault, Status
 from sandlab.support.time_limit import TookTooLong, processor_time_limit
 
 CELL_SECONDS = 60
@@ -116,10 +116,12 @@ class CourseKernel:
                 )
                 display(views.message(text))
 
-    def run(self, cell: Cell, statements: list[ast.stmt], if_stopped: str) -> bool:
+    def run(
+        self, cell: Cell, statements: list[ast.stmt], if_stopped: str, told: Fault | None = None
+    ) -> bool:
         """Like an ordinary cell, but with a time limit, and an error shows only their own lines.
 
-        Returns whether it ran to its end.
+        Returns whether it ran to its end. A fault that has just been `told` is not shown again.
         """
         if not statements:
             return True
@@ -138,7 +140,8 @@ class CourseKernel:
                 why = f", while task {loops[0]} times out" if loops else ""
                 limit = f"The limit here is {seconds} seconds{why}. An ordinary cell has none."
                 fault = fault._replace(found=f"{fault.found}\n{limit}")
-            display(views.stopped(if_stopped, fault))
+            if not (told and (told.found, told.place) == (fault.found, fault.place)):
+                display(views.stopped(if_stopped, fault))
             return False
         if value is not None:
             display(value)

@@ -29,8 +29,8 @@ from sandlab.support.errors import Complaint
 from sandlab.support.faults import Fault, Status
 
 ONLY_REHEARSED = (
-    "Mend that, and run the cell again. `%progress` counts it already, since its check runs the "
-    "cell only in part, with stand-ins for your files and for names from other cells."
+    "Mend that, and run the cell again. `%progress` cannot see this fault, since its check runs "
+    "the cell only in part."
 )
 
 
@@ -173,7 +173,7 @@ class CourseMagics(Magics):
         self.kernel.load(track, task.number)
         if not (fault and fault.stops_work):
             self.kernel.run(
-                cell, session.scratch_code(cell), "The other lines in this cell stopped."
+                cell, session.scratch_code(cell), "The other lines in this cell stopped.", fault
             )
 
     @cell_magic

@@ -10,8 +10,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from sandlab.checker.loader import Loader
+from sandlab.checker.optional_tasks import smoke_step
 from sandlab.checker.runners import ONLY_LOAD, Runner
-from sandlab.checker.steps import Known, Steps
+from sandlab.checker.steps import Known, Result, Steps
 from sandlab.checker.track import Task, Track
 from sandlab.checker.track_faults import track_fault
 from sandlab.checker.verdicts import Verdict
@@ -103,18 +104,28 @@ class Session:
         self._tried_loading = None if last is None else cells
         return verdicts
 
+    def _check_one(self, cells: list[Cell], task: int, name: str) -> list[Verdict]:
+        """The other optional cells are loaded, but testing them would only delay this verdict."""
+        others = (c for c in self.track.optional_cells(cells) if (c.task, c.name) != (task, name))
+        skipped = {smoke_step(self.track, cells, cell) for cell in others} - self._known.keys()
+        self._known |= dict.fromkeys(skipped, Result())
+        try:
+            return self._check(cells, task)
+        finally:
+            self._known = {step: one for step, one in self._known.items() if step not in skipped}
+
     def check_what_runs(self) -> list[Verdict]:
         """The optional cells are loaded only in the notebooks that have reached them."""
         return self.check(max(self.reached, self.track.required[-1].number))
 
     def verdict(
-        self, task: Task, name: str, instead: Cell | None = None, without: Cell | None = None
+        self, task: Task, name: str, instead: Cell | None = None, without: Sequence[Cell] = ()
     ) -> Verdict:
         """On the saved answer or, if it is given, on another in its place."""
         cells = [c for c in self.cells() if not instead or (c.task, c.name) != (task.number, name)]
-        cells = [cell for cell in cells if cell != without]
+        cells = [cell for cell in cells if cell not in without]
         cells = sorted([*cells, *filter(None, [instead])], key=lambda cell: cell.position)
-        verdicts = self._check(cells, task.number)
+        verdicts = self._check_one(cells, task.number, name)
         wanted = task.number, task.title_of(name)
         found = (verdict for verdict in verdicts if (verdict.task, verdict.title) == wanted)
         return next(found, Verdict(*wanted, Status.NOT_STARTED))
@@ -188,8 +199,11 @@ class Session:
             raise Complaint(track_fault(self.track, error).text()) from None
 
     def _second_module(self, first: Program, cells: Sequence[Cell]) -> Program:
-        if self.track.optional_cells(cells):
-            self.check()
+        # The test of any one cell loads them all, and so finds the statements that would hang.
+        readable = [cell for cell in self.track.optional_cells(cells) if not cell.syntax_fault()]
+        is_tried = any(smoke_step(self.track, cells, cell) in self._known for cell in readable)
+        if readable and not is_tried:
+            self._check_one(list(cells), readable[0].task, readable[0].name)
         try:
             return Loader(self.track, cells, Steps(dict(self._known))).second_module(first)
         except BaseException as error:

@@ -10,6 +10,7 @@ from sandlab.course import remarks
 from sandlab.course.session import Session
 from sandlab.program.cells import Cell, parts_written
 from sandlab.support.errors import near_miss
+from sandlab.support.faults import Fault
 
 MOST_LEFT_OUT = 4  # cells to try doing without, latest first
 MOST_NAMED = 4
@@ -89,10 +90,20 @@ def _additions(cell: Cell) -> set[str]:
     return methods | {"@" + ast.unparse(call).replace("'", '"') for call in calls}
 
 
+def _may_be_theirs(session: Session, fault: Fault, cell: Cell, others: list[Cell]) -> bool:
+    """Not if the cause is known, or the cell has just the same fault by itself."""
+    if fault.stops_work or fault.advice:
+        return False
+    alone = session.verdict(session.track.task(cell.task), cell.name, without=others).fault
+    return not (alone and (alone.found, alone.place) == (fault.found, fault.place))
+
+
 def _on_its_neighbors(session: Session, verdict: Verdict, cell: Cell) -> Iterator[str]:
     """A named cell that has been renamed or deleted is still loaded."""
     task = session.track.task(cell.task)
     others = [c for c in session.cells() if c.task == cell.task and c.name != cell.name]
+    if verdict.fault and not (others and _may_be_theirs(session, verdict.fault, cell, others)):
+        return
     for other in reversed(others[-MOST_LEFT_OUT:] if verdict.fault else others):
         forget = f"`%forget {session.track.label(other.task)} {other.name}`"
         if verdict.fault is None:
@@ -101,9 +112,7 @@ def _on_its_neighbors(session: Session, verdict: Verdict, cell: Cell) -> Iterato
                     f"Your {other.label} has the same code, and is loaded too. "
                     f"If you have renamed it, {forget} sets the old one aside."
                 )
-        elif verdict.fault.stops_work or forget in verdict.fault.advice:
-            return
-        elif not session.verdict(task, cell.name, without=other).fault:
+        elif not session.verdict(task, cell.name, without=[other]).fault:
             yield (
                 f"This cell passes without your {other.label}, which is loaded too. "
                 f"If you have renamed or deleted that one, {forget} sets it aside."

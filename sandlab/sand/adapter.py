@@ -5,11 +5,13 @@ from typing import Any
 
 from sandlab.enums import LETTER_TO_PARTICLE
 from sandlab.particle import COLORS
+from sandlab.support.errors import clipped
 from sandlab.support.objects import SIMPLE, attributes, enum_name, globals_of
 from sandlab.support.pictures import UNKNOWN_COLOR, Color, Tile, Tiles, grid_html, is_color
 
 LETTERS = {flavor.name: letter for letter, flavor in LETTER_TO_PARTICLE.items()}
 FRESH_COLORS = {flavor.name: color for flavor, color in COLORS.items()}
+MOST_SHOWN = 8  # of a particle's attributes
 
 
 def require_simulator(simulator: Any) -> None:
@@ -109,3 +111,14 @@ def clone(simulator: Any) -> Any:
             if (other := twin(particle)) is not None:
                 copies[id(particle)] = other
     return copy.deepcopy(simulator, copies)
+
+
+def described(particle: Any) -> str:
+    """Such as "METAL, lifespan -1, heat 40"."""
+    held = {"lifespan": particle.lifespan} | attributes(particle)
+    shown = [f"{name} {_briefly(value)}" for name, value in held.items() if name != "flavor"]
+    return ", ".join([clipped(enum_name(particle.flavor)), *shown[:MOST_SHOWN]])
+
+
+def _briefly(value: Any) -> str:
+    return f"{value:.6g}" if isinstance(value, float) else clipped(enum_name(value))

@@ -67,7 +67,8 @@ class Scene(NamedTuple):
         if missing := self.missing_from(simulator):
             raise ValueError(
                 f"This scene has {', '.join(missing)}, which this simulator lacks. It opens once "
-                "task 20 makes a flavor of that name, in a world that has your task 20."
+                "a task 20 cell makes a flavor of that name, in a world that has your task 20. "
+                "If you have renamed the flavor, give it its old name back."
             )
         known = adapter.flavors_by_name(simulator)
         flavors = {letter: known.get(name) for letter, name in self.names.items()}

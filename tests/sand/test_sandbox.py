@@ -1,5 +1,7 @@
 """The Sandbox with no browser. tests/browser covers what needs one."""
 
+import re
+
 import pytest
 
 from sandlab import ParticleSimulator, Sandbox
@@ -63,3 +65,20 @@ def test_a_half_built_simulator_still_paints():
 def test_what_cannot_be_shown_is_refused(thing, words):
     with pytest.raises((TypeError, ValueError), match=words):
         Sandbox(thing)
+
+
+def test_a_bad_color_is_blamed_on_the_method_that_made_it():
+    box = Sandbox(load(learner()).ParticleSimulator(2, 1))
+    type(box.simulator.particles[0][0]).color = lambda self: (self.lifespan, 0, 0)
+    box.step()
+    assert (
+        "<code>color</code> gave (-1, 0, 0) for the cell at (0, 0) EMPTY, lifespan -1"
+        in plain_tags(box)
+    )
+    type(box.simulator).frame = lambda self: [[(300, 0, 0)]] * 2
+    box.step()
+    assert "<code>frame</code> gave (300, 0, 0)" in plain_tags(box)
+
+
+def plain_tags(box):
+    return re.sub(r"<code[^>]*>", "<code>", box._error.value)

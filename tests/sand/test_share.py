@@ -159,6 +159,8 @@ def test_the_button_asks_says_what_is_left_out_and_uses_the_sandboxs_colors(tmp_
     page, packed = read(tmp_path / "mine.html")
     assert page.h1.text == "Dunes" and "Download mine.html" in box._sharer.result.value
     assert "character is Python" in page.footer.text and "own draw is Python" in page.footer.text
+    box._sharer.forget_refusal()
+    assert "Download" in box._sharer.result.value
     box._palette_switch.value = True
     theirs = {"#{:02x}{:02x}{:02x}".format(*color) for _, color in box._world.flavors().values()}
     assert set(packed["distinctColors"][2:]) == theirs

@@ -118,9 +118,16 @@ def test_odds_that_are_the_wrong_way_round_are_not_told_to_count():
             "crashed",
             "That is a direction",
         ),
+        (STONE + "neighbors[Direction.UP] = ParticleFlavor.WATER", "failed", "only points a name"),
+        (STONE + "self.fall", "failed", "does not call it"),
+        (STONE + "if neighbors[Direction.UP] == ParticleFlavor.EMPTY:\n        neighbors[Direction.UP] = ParticleFlavor.WATER", "failed", "compare that.\n`neighbors[Direction.UP] = ...` on line 5"),
+        (STONE + "self.fall(neighbors)\n    if self in [ParticleFlavor.FIRE]: pass", "passed", "Line 5 compares a whole particle"),
+        (STONE + "self.move_into(neighbors[Direction.DOWN_LEFT])", "passed", "BARRIER that lies beyond the edge"),
+        (STONE + "self.flavor = ParticleFlavor.SMOG", "crashed", '`@flavor("SMOG", ...)`'),
+        (STONE.replace("9))", "9), state={'heat': 0})") + "self.heat -= 1\nclass Particle:\n    def color(self): return 90 + self.heat, 0, 0", "failed", "It is STONE, lifespan -1, heat -91"),
         ("def stone(self, neighbors):\n    self.fall(neighbors)", "failed", "no flavor a rule"),
     ],
-)
+)  # fmt: skip
 def test_a_rule_has_to_do_something_or_say_that_it_does_not(code, status, words):
     found = optional(20, code)
     assert found.status == status and words in found.message

@@ -42,7 +42,13 @@ class ShareButton:
         tip = "Make a web page of this world, for a friend to play in"
         self.button = owner.controls.button(VERB, self._ask, "share-alt", tip)
         self._reported = 0.0
+        self._was_refused = False
         self.result = HTML()
+
+    def forget_refusal(self) -> None:
+        """It was about code that has now changed."""
+        if self._was_refused:
+            self.result.value = ""
 
     def _ask(self) -> None:
         self._owner.pause()
@@ -50,12 +56,13 @@ class ShareButton:
 
     def _write(self, path: Path) -> None:
         """The file bar has asked already, if this replaces a file."""
-        self.result.value = ""
+        self.result.value, self._was_refused = "", False
         try:
             with self._owner.guard.taking_long("Learning every case of your rules."):
                 title = self._file_bar.title.value
                 page = write_page(self._owner, path, title, None, True, self._show_progress)
         except CannotShare as refusal:
+            self._was_refused = True
             fault = refusal.fault._replace(status=Status.FAILED)
             self.result.value = macros("support/fault.html").stopped(HEADLINE, fault)
         else:

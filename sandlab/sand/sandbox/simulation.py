@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from sandlab.canvas.brush import Point
-from sandlab.canvas.pixels import Pixels, from_colors, packed
+from sandlab.canvas.pixels import NotAColor, Pixels, from_colors, packed
 from sandlab.sand import adapter
 from sandlab.sand.sandbox.flavors import color_blind_colors, own_color
 from sandlab.sand.turbo.fallback import Turbo
@@ -13,11 +13,10 @@ from sandlab.sand.turbo.fast_simulator import FastSimulator
 from sandlab.sand.turbo.layout import FLAVOR_MASK
 from sandlab.simulator import ParticleSimulator
 from sandlab.support.errors import Complaint, clipped
-from sandlab.support.objects import attributes, enum_name
+from sandlab.support.objects import enum_name
 from sandlab.support.pictures import Color
 
 MOST_SIDE = 600
-MOST_SHOWN = 8  # of a particle's attributes
 
 # What the canvas says while a method is still to be written.
 WAITING_FOR = {
@@ -34,10 +33,6 @@ def suits_turbo(simulator: Any) -> bool:
         is getattr(ParticleSimulator, name).__code__
         for name in ("tick", "draw", "frame")
     )
-
-
-def _briefly(value: Any) -> str:
-    return f"{value:.6g}" if isinstance(value, float) else clipped(enum_name(value))
 
 
 class Simulation:
@@ -78,14 +73,7 @@ class Simulation:
 
     def describe(self, x: int, y: int) -> str:
         try:
-            particle = self.simulator.particles[x][y]
-            held = {"lifespan": particle.lifespan} | attributes(particle)
-            shown = [
-                f"{name} {_briefly(value)}" for name, value in held.items() if name != "flavor"
-            ]
-            return ", ".join(
-                [f"({x}, {y}) {clipped(enum_name(particle.flavor))}", *shown[:MOST_SHOWN]]
-            )
+            return f"({x}, {y}) {adapter.described(self.simulator.particles[x][y])}"
         except Exception:  # A half-built grid can hold anything.
             return f"({x}, {y})"
 
@@ -117,7 +105,18 @@ class Simulation:
 
     def _pixels(self, colors: Any, method: str) -> Pixels:
         simulator = self.simulator
-        return self._in_palette(from_colors(colors, simulator.width, simulator.height, method))
+        try:
+            return self._in_palette(from_colors(colors, simulator.width, simulator.height, method))
+        except NotAColor as wrong:
+            x, y = wrong.cell
+            color = getattr(simulator.particles[x][y], "color", None)
+            if not callable(color) or repr(color()) != repr(wrong.color):
+                raise
+            # The method only handed on what `color` gave.
+            raise Complaint(
+                f"`color` gave {clipped(repr(wrong.color))} for the cell at {self.describe(x, y)}. "
+                "A color is three numbers from 0 to 255."
+            ) from None
 
     def _in_palette(self, pixels: Pixels) -> Pixels:
         """A cell that holds no known flavor keeps its own color."""

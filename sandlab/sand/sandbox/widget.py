@@ -152,6 +152,7 @@ class Sandbox(Live):
     def _code_changed(self) -> None:
         self._say(self._world.waiting_for())
         self._settle_turbo()
+        self._sharer.forget_refusal()
         if self._has_lost_undo:
             self._has_lost_undo = False
             self._say(NO_UNDO)

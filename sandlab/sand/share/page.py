@@ -35,6 +35,7 @@ MOST_SHOWN_BYTES = 2_000_000
 HERE = Path(__file__).parent
 SCRIPTS = ["../turbo/kernel.js", "world.js", "brush.js", "glow.js", "recorder.js", "page.js"]
 NO_CHARACTER = "This world's character is Python, so it was left out."
+NO_OWN_CHARACTER = "A page runs no Python, so the character from your task 20 is not in it."
 NO_DRAW = "This world's own `draw` is Python, so it was left out. Each particle has its `color`."
 
 
@@ -107,7 +108,7 @@ def write_page(
 ) -> SharedPage:
     path, title, link = checked_options(path, title, link, replace)
     simulator = checked_world(sim)
-    has_character = getattr(sim, "character", None) is not None or _has_own_character()
+    has_character = getattr(sim, "character", None) is not None
     world = LearnedWorld(simulator, progress)
     with refusals.explaining(lambda: Fault(Status.FAILED), lambda: world.states.all):
         tables = packed(world)
@@ -132,7 +133,9 @@ def write_page(
         script="\n".join((HERE / name).read_text("utf-8") for name in SCRIPTS),
     )
     files.write_text(path, html)
-    return SharedPage(path, notes, html)
+    # The friend never saw this one, so only its maker is told.
+    unused = [NO_OWN_CHARACTER] * (not has_character and _has_own_character())
+    return SharedPage(path, notes + unused, html)
 
 
 def checked_world(sim: Any) -> Any:

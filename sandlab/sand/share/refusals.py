@@ -38,7 +38,8 @@ WHAT_TO_CHANGE = {
         "`min(number, 100)` is never above 100. A lifespan of -1 has to stay -1."
     ),
     "barrier that lies off": (
-        "Beyond the edge, every neighbor is a BARRIER. Have the rule leave BARRIER as it is."
+        "Beyond the edge, every neighbor is a BARRIER, and a rule has to leave BARRIER as it is. "
+        "Test a neighbor's flavor before you change it. Most rules move only into EMPTY."
     ),
     "one barrier lies": "Have `get_neighbors` make a new BARRIER for each place off the grid.",
     "` holds a": "Keep only numbers, text, True, False, None, flavors, or tuples of these.",

@@ -16,9 +16,9 @@ from sandlab.odds.lazy_numbers import Lazy, settled
 from sandlab.sand.share.states import MISSING, Ask, WholeStates
 from sandlab.sand.turbo.layout import FLAVOR_BITS
 from sandlab.sand.turbo.probe import FARTHEST, TickProbe
-from sandlab.sand.turbo.purity import PurityAnalysis, Unfaithful
+from sandlab.sand.turbo.purity import PurityAnalysis
 from sandlab.sand.turbo.tables import Decision, Write
-from sandlab.sand.turbo.tracer import CHANGES_WALL, TracedPlace, Tracer
+from sandlab.sand.turbo.tracer import TracedPlace, Tracer
 
 ASK, COMPARE = "ask", "compare"  # the kinds of question, beside Turbo's FLAVOR and DICE
 MOST_TESTS = 8  # of one particle's numbers. A loop that counts up to one is better off knowing it.
@@ -192,7 +192,7 @@ class WholeTracer(Tracer):
         state = flavor, lifespan, *((name, settled(held[name])) for name in sorted(held))
         cell = self.states.cell(state)
         if is_wall and self.states[cell] != self.states[place.cell]:
-            raise Unfaithful(CHANGES_WALL)
+            raise self._changed_wall()
         return None if is_wall else (place.offset, 0, 0, cell)
 
     def _source(self, held: dict[str, Any], own: dict[str, Any] | None = None) -> Any:

@@ -22,6 +22,8 @@ def name_rebound(suspect: Suspect) -> Iterator[Edit]:
         name, value = ast.unparse(slot.node.targets[0]), ast.unparse(slot.node.value)
         if name.partition("[")[0] in suspect.parameters and "]." not in name:
             copying = f"{name}.flavor, {name}.lifespan = ({value}).flavor, ({value}).lifespan"
+            if value.startswith("ParticleFlavor."):
+                copying = f"{name}.flavor = {value}"
             yield slot.edit(
                 *ast.parse(copying).body,
                 says=f"`{name} = ...` on line {slot.node.lineno} only points a name at something "

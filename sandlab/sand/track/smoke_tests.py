@@ -21,11 +21,15 @@ from sandlab.checker import (
 )
 from sandlab.sand import adapter
 
+from . import remarks
 from .cases import NAMES
+from .remarks import functions_in
 
 TURNS = 600
 MOST_TURNS = 6_000  # for a rule that has changed nothing so far
+TURNS_A_BOARD = 3  # then, since a board takes longer to lay than a turn to take
 TICKS = 60
+TICKS_ALONE = 300  # enough for a color to run out, at one a tick
 A_DIRECTION = (
     "That is a direction, not the particle that lies there. `for way in neighbors` gives "
     "directions, and `neighbors[way]` is the particle. `neighbors.values()` gives the particles."
@@ -39,7 +43,10 @@ def additions(program: Program, cell: Cell, is_brief: bool) -> str:
     rules = program["Particle"].RULES
     flavors = [flavor for flavor in rules if any(rules[flavor] is f for f in functions)]
     most = TURNS if is_brief else MOST_TURNS
-    tried = [_try_rule(program, cell, flavor, most) for flavor in flavors]
+    with remarks.on_comparisons(program, cell) as noticed:
+        tried = [_try_rule(program, cell, flavor, most) for flavor in flavors]
+    for flavor in flavors:
+        noticed += _leave_alone(program, flavor)
     if written & {"Particle", "ParticleSimulator"}:
         world = _crowded(program, 10)
         for _ in range(TICKS):
@@ -47,7 +54,7 @@ def additions(program: Program, cell: Cell, is_brief: bool) -> str:
                 world.frame()
         _require_sound(world, "your changes")
         tried.append(f"ran a crowded world for {TICKS} ticks")
-    remark = _nearly_the_same_names(cell) or _without_self(cell)
+    remark = "".join(noticed) + remarks.on_the_source(cell)
     if "Character" in written:
         _steer(program)
         remark += _harmless(program)
@@ -56,49 +63,13 @@ def additions(program: Program, cell: Cell, is_brief: bool) -> str:
         return (
             f"There is no right answer here. We {' and '.join(tried)}, and nothing broke.{remark}"
         )
-    marks = (mark for function in _functions(cell) for mark in function.decorator_list)
+    marks = (mark for function in functions_in(cell) for mark in function.decorator_list)
     if any(ast.unparse(mark).startswith("flavor(") for mark in marks):
         return "A later rule for the same flavor replaces this cell's, so we only loaded it."
     raise Complaint(
         "This cell gives no flavor a rule, and adds to no class, so there is nothing to try. "
         'A rule is a function with a line like `@flavor("SAND")` just above it.'
     )
-
-
-def _nearly_the_same_names(cell: Cell) -> str:
-    """Python lets `self.haet = 1` make a new attribute."""
-    used = [node for node in ast.walk(cell.tree) if isinstance(node, ast.Attribute)]
-    read = {"flavor", "lifespan", *(node.attr for node in used if isinstance(node.ctx, ast.Load))}
-    for node in (node for node in used if node.attr not in read):
-        if meant := near_miss(node.attr, sorted(read)):
-            return (
-                f" Line {node.lineno} sets `{node.attr}`, which this cell never reads. "
-                f"Did you mean `{meant}`?"
-            )
-    return ""
-
-
-def _without_self(cell: Cell) -> str:
-    """Neither slip is an error to Python: `flavor` alone is the decorator."""
-    attributes = {node.attr for node in ast.walk(cell.tree) if isinstance(node, ast.Attribute)}
-    for rule in _functions(cell):
-        names = [
-            node for line in rule.body for node in ast.walk(line) if isinstance(node, ast.Name)
-        ]
-        read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
-        own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-        unread = (own - read) & {*attributes, "flavor", "lifespan"}
-        unset = read & {"flavor"} - own - {parameter.arg for parameter in rule.args.args}
-        for name in (name for name in names if name.id in unread | unset):
-            return (
-                f" Line {name.lineno} has a plain `{name.id}`, which is not the particle's. "
-                f"Did you mean `self.{name.id}`?"
-            )
-    return ""
-
-
-def _functions(cell: Cell) -> list[ast.FunctionDef]:
-    return [node for node in cell.tree.body if isinstance(node, ast.FunctionDef)]
 
 
 def _try_rule(program: Program, cell: Cell, flavor: Any, most: int) -> str:
@@ -110,21 +81,37 @@ def _try_rule(program: Program, cell: Cell, flavor: Any, most: int) -> str:
     if only_ages or _is_still_by_design(cell, program["Particle"].RULES[flavor].__name__):
         return f"{tried}, in which it changed nothing"
     # Some rules wait for a rare roll, or for several neighbors of one kind.
-    if any(_take_turn(program, flavor, kinds=2) for _ in range(most - TURNS)):
+    boards = (most - TURNS) // TURNS_A_BOARD
+    if any(_take_turn(program, flavor, 2, TURNS_A_BOARD) for _ in range(boards)):
         return tried
+    all_new = " Each particle had its state as it starts, so something has to set the rule off."
     raise Complaint(
-        f"We gave {flavor.name} {most:,} turns among all kinds of neighbors, and its rule "
-        "never changed anything. Every particle there was new, with its state as it starts, so "
-        "something has to set the rule off. If it is meant to sit still, as stone does, make the "
-        'whole rule one line in quotes, such as `"It sits still."`'
+        f"We gave {flavor.name} {most:,} turns among all kinds of neighbors, and its rule never "
+        f"changed anything.{all_new * bool(program['Particle'].STARTS.get(flavor))} If it is "
+        "meant to sit still, as stone does, make the whole rule one line in quotes, such as "
+        '`"It sits still."`'
     )
+
+
+def _leave_alone(program: Program, flavor: Any) -> list[str]:
+    """With nothing else there to change it, a number can run on to where no color fits."""
+    world = program["ParticleSimulator"](2, 2)
+    for column in world.particles:
+        column[:] = [program["Particle"](flavor) for _ in column]
+    for tick in range(1, TICKS_ALONE + 1):
+        with one_call():
+            world.tick()
+        _require_sound(world, f"{tick} ticks of a world that began as all {flavor.name}")
+    with one_call():
+        edge = (remarks.on_the_edge(program, flavor) for _ in range(TICKS))
+        return [next(filter(None, edge), "")]
 
 
 def _is_still_by_design(cell: Cell, rule: str) -> bool:
     """Is this function only a docstring?"""
     return any(
         ast.get_docstring(function) and all(isinstance(n, ast.Pass) for n in function.body[1:])
-        for function in _functions(cell)
+        for function in functions_in(cell)
         if function.name == rule
     )
 
@@ -150,8 +137,8 @@ def _contents(world: Any) -> list[dict[str, Any]]:
     ]
 
 
-def _take_turn(program: Program, flavor: Any, kinds: int = 0) -> bool:
-    """One turn among random neighbors, of this many kinds or of all. Did anything change?"""
+def _take_turn(program: Program, flavor: Any, kinds: int = 0, turns: int = 1) -> bool:
+    """A turn among random neighbors, of this many kinds or of all. Did anything change?"""
     world = _crowded(program, 3, kinds)
     x, y = random.choice([(1, 1), (1, 1), (0, 0), (2, 2)])
     particle = world.particles[x][y] = program["Particle"](flavor)
@@ -159,9 +146,11 @@ def _take_turn(program: Program, flavor: Any, kinds: int = 0) -> bool:
     before = _contents(world)
     try:
         with one_call():
-            particle.action(world.get_neighbors(x, y))
+            for _ in range(turns):
+                if particle.flavor == flavor:
+                    particle.action(world.get_neighbors(x, y))
     except Exception as error:
-        _require_examples(program, error)
+        _require_flavor(program, error)
         for one, held in zip(chain.from_iterable(world.particles), before, strict=False):
             one.flavor = held["flavor"]
         board = " / ".join(adapter.board_text(world).split())
@@ -185,8 +174,8 @@ def _explain_state(error: AttributeError) -> None:
         )
 
 
-def _require_examples(program: Program, error: Exception) -> None:
-    """A copied example may make a flavor that another example defines."""
+def _require_flavor(program: Program, error: Exception) -> None:
+    """The board has no part in a missing flavor. A copied example may need another example."""
     if isinstance(error, AttributeError) and error.obj is program.space["ParticleFlavor"]:
         name = error.name or ""
         # Read, not imported: that would run the model, which no check may do.
@@ -197,19 +186,25 @@ def _require_examples(program: Program, error: Exception) -> None:
                 f"There is an example of it: run `examples.{name.lower()}??`, and copy that into "
                 "this cell too."
             )
+        if not near_miss(name, dir(error.obj)):
+            error.add_note(
+                f'A flavor exists once a task 20 cell has a rule under `@flavor("{name}", ...)`.'
+            )
+        raise error
 
 
 def _require_sound(world: Any, after: str) -> None:
     for particle in (one for column in world.particles for one in column):
-        if not isinstance(particle.flavor, Enum):
-            wrong = f"the flavor {particle.flavor!r}. A flavor looks like `ParticleFlavor.WATER`"
-        elif not isinstance(particle.lifespan, Integral):
-            wrong = f"the lifespan {particle.lifespan!r}. A lifespan is a whole number"
-        elif not is_color(particle.color()):
-            wrong = f"the color {particle.color()!r}. A color is three numbers from 0 to 255"
+        if not isinstance(value := particle.flavor, Enum):
+            what, rule = "flavor", "A flavor looks like `ParticleFlavor.WATER`."
+        elif not isinstance(value := particle.lifespan, Integral):
+            what, rule = "lifespan", "A lifespan is a whole number."
+        elif not is_color(value := particle.color()):
+            what = "color"
+            rule = f"It is {adapter.described(particle)}. A color is three numbers from 0 to 255."
         else:
             continue
-        raise Complaint(clipped(f"After {after}, a particle has {wrong}."))
+        raise Complaint(f"After {after}, a particle has the {what} {clipped(repr(value))}. {rule}")
 
 
 def _steer(program: Program) -> None:

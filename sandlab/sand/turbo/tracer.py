@@ -15,6 +15,7 @@ from sandlab.sand.turbo.layout import DICE, FLAVOR, FLAVOR_BITS, FLAVOR_MASK, RO
 from sandlab.sand.turbo.probe import FARTHEST, SIDE, TickProbe, make, require_plain, resized
 from sandlab.sand.turbo.purity import PurityAnalysis, Unfaithful
 from sandlab.sand.turbo.tables import Decision, States, Write
+from sandlab.support.objects import enum_name
 
 # Questions in a row share one roll, until its range is too narrow to divide finely.
 NARROWEST = 1 << 20
@@ -24,7 +25,6 @@ SHARED_NUMBERS = range(-5, 257)  # Python keeps one object for each, so `is` wor
 ORDINARY_ERRORS = (LookupError, ValueError, ArithmeticError, StopIteration, GeneratorExit)
 CANNOT_FOLLOW = "a rule uses its particles or dice in a way that Turbo cannot follow"
 TRACING = ("sandlab.odds", "sandlab.sand.share", __name__)
-CHANGES_WALL = "a rule changes the barrier that lies off the grid"
 SHARED_WALL = "a rule could tell that one barrier lies all around the grid"
 
 Roll = Callable[[int], int]
@@ -254,6 +254,10 @@ class Tracer:
             raise Unfaithful("it turns a random float into text")
         return writes
 
+    def _changed_wall(self) -> Unfaithful:
+        whose = enum_name(self.states[self._places[0].cell][0])
+        return Unfaithful(f"{whose}'s rule changes the barrier that lies off the grid")
+
     def _write(self, place: TracedPlace) -> Write | None:
         require_plain(place.particle, self._class)
         flavor = object.__getattribute__(place.particle, "flavor")
@@ -267,7 +271,7 @@ class Tracer:
         if place.is_one_of(self._wall):
             if (settled(flavor), settled(lifespan)) == self.states[place.cell]:
                 return None
-            raise Unfaithful(CHANGES_WALL)
+            raise self._changed_wall()
         if source and is_copy and not source.is_one_of(self._wall):
             return place.offset, source.offset, -1, 0
         return place.offset, 0, 0, self.states.cell((settled(flavor), settled(lifespan)))
