@@ -9,6 +9,8 @@ from sandlab.program.cells import Cell, is_blank
 from sandlab.support import errors
 from sandlab.support.faults import Fault
 
+MAY_BE_ELSEWHERE = "That change may only make up for slips on other lines, so read those too."
+
 
 def advised(
     cell: Cell, trial: Trial, finding: Finding, cleared: set[str], recheck: Recheck
@@ -28,14 +30,23 @@ def advised(
 
     unproved = [text for _, text in found if isinstance(text, str) and not mend]
     advice, *more = list(filter(None, [fault.advice, slip and slip.says])) or unproved[:1] or [""]
-    pair = search.first_pair() if mend is None or search.is_borrowed(mend) else None
-    if pair and not (mend and mend.line in (edit.line for edit in pair)):
-        more.append(_both_enough(trial, pair, mend))
-    elif mend:
-        more.append(_enough(cell, trial, mend))
+    is_borrowed = mend is not None and search.is_borrowed(mend)
+    lines = sorted({edit.line for edit in search.first_pair()} if is_borrowed or not mend else [])
     pointed = mend or slip
     number = pointed.line if pointed else fault.number
+    if lines and not (mend and mend.line in lines):
+        more.append(_both_enough(trial, lines, mend if lines[1:] else None))
+        number = number if lines[1:] else lines[0]
+    elif mend:
+        more.append(_enough(cell, trial, mend))
+        more += [MAY_BE_ELSEWHERE] * (is_borrowed and not lines and _is_a_whole_line(cell, mend))
     return fault._replace(advice=advice, mend="\n".join(more), number=number)
+
+
+def _is_a_whole_line(cell: Cell, mend: Edit) -> bool:
+    """In place of one of the learner's, and not of a gap."""
+    is_a_gap = cell.lines[mend.line - 1].strip() in ("pass", "...")
+    return mend.changes[0][1] in ("body", "orelse") and not (mend.adds_a_line or is_a_gap)
 
 
 def _goal(trial: Trial) -> str:
@@ -43,9 +54,9 @@ def _goal(trial: Trial) -> str:
     return f"`{part.rpartition('.')[2]}`" if part in trial.setting.track.introduced else "this task"
 
 
-def _both_enough(trial: Trial, pair: tuple[Edit, Edit], mend: Edit | None) -> str:
-    lines = " and ".join(map(str, sorted(edit.line for edit in pair)))
-    enough = f"Two small changes, at lines {lines}, are enough for {_goal(trial)} to pass."
+def _both_enough(trial: Trial, lines: list[int], mend: Edit | None) -> str:
+    where = f"lines {lines[0]} and {lines[1]}" if lines[1:] else f"line {lines[0]}"
+    enough = f"Two small changes, at {where}, are enough for {_goal(trial)} to pass."
     return f"{enough} So is a larger one at line {mend.line}." if mend else enough
 
 

@@ -38,6 +38,7 @@ RARER_OPERATORS = {
     for family in _FAMILIES
     for one in family
 }
+LOOK_AT_THE_INDENT = "Look at how far line {} is indented: that decides which block it is in."
 
 
 class Edit(NamedTuple):
@@ -166,13 +167,15 @@ def indent_edits(node: Any) -> Iterator[Edit]:
                     (statement, last, inside + after[:count]),
                     (node, field, before + after[count:]),
                 ]
-                yield Edit(after[0].lineno, moves)
+                yield Edit(after[0].lineno, moves, LOOK_AT_THE_INDENT.format(after[0].lineno))
             for kept in range(last == "body", len(inside)):
                 moves = [
                     (statement, last, inside[:kept]),
                     (node, field, before + inside[kept:] + after),
                 ]
-                yield Edit(inside[kept].lineno, moves)
+                yield Edit(
+                    inside[kept].lineno, moves, LOOK_AT_THE_INDENT.format(inside[kept].lineno)
+                )
             chain = statement
             while isinstance(chain, ast.If) and [type(one) for one in chain.orelse] == [ast.If]:
                 chain = chain.orelse[0]

@@ -132,21 +132,21 @@ class MendSearch:
         """A whole line of the model's can make up for slips on other lines."""
         return any(edit is one for found in self._borrowed.values() for one in found)
 
-    def first_pair(self) -> tuple[Edit, Edit] | None:
-        """One token that puts the failing case right, and one on another line for the rest."""
+    def first_pair(self) -> list[Edit]:
+        """One token that puts the failing case right, and another for the rest."""
         if not self._cases or self._finding.fault.stops_work:
-            return None
+            return []
         self._budget, self._proofs = self._spent() + PAIR_STEPS, MOST_PROOFS - 3 * MOST_FIRSTS
         tokens = [(unit, edit) for unit in self.units for edit in self._tokens(unit.node)]
         ran = [one for one in tokens if one[1].line in self.lines_run]
         firsts = (one for one in self._afforded(ran) if self._puts_the_case_right(*one))
         for unit, first in islice(firsts, MOST_FIRSTS):
-            others = (one for one in tokens if one[1].line != first.line)
+            others = (one for one in tokens if one[1].changes[0][0] is not first.changes[0][0])
             with first.applied():
                 for other, second in self._afforded(others):
                     if self.mends(other, second, unit):
-                        return first, second
-        return None
+                        return [first, second]
+        return []
 
     def _puts_the_case_right(self, unit: Unit, edit: Edit) -> bool:
         with edit.applied():

@@ -58,9 +58,14 @@ def model_edits(unit: ast.stmt, model: ast.AST) -> Iterator[Edit]:
         if slot.field == "slice" and isinstance(slot.node, ast.Name):
             yield from (slot.edit(expression(f"{slot.node.id} + {name}")) for name in own)
     for slot in statements:
-        yield from (slot.edit(slot.node, line) for line in lines)
-        if getattr(slot.parent, slot.field)[0] is slot.node:
-            yield from (slot.edit(line, slot.node) for line in lines)
+        # A `return` ahead of the learner's lines would only leave them out.
+        block = getattr(slot.parent, slot.field)
+        others = [line for line in lines if not isinstance(line, ast.Return)]
+        yield from (
+            slot.edit(slot.node, one) for one in (lines if block[-1] is slot.node else others)
+        )
+        if block[0] is slot.node:
+            yield from (slot.edit(line, slot.node) for line in others)
     for slot in slots(unit, ast.Dict):
         for table in (node for node in ast.walk(model) if isinstance(node, ast.Dict)):
             for key, value in zip(table.keys, table.values, strict=True):

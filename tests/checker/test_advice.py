@@ -300,7 +300,7 @@ def test_an_endless_loop_of_long_lines_is_stopped_by_a_count_and_gets_its_line(s
 
 def test_a_counter_outside_its_loop_is_the_line_to_look_at():
     fault = verdict(5, GRID.replace("                y += 1", "            y += 1")).fault
-    assert "change at line 13" in fault.mend
+    assert "change at line 13" in fault.mend and "line 13 is indented" in fault.advice
 
 
 def test_an_endless_loop_in_a_rule_of_ones_own_is_placed():
@@ -321,3 +321,11 @@ def test_an_endless_loop_in_a_rule_of_ones_own_is_placed():
 def test_the_line_and_the_odds_are_worded_truly(track, style, task, edit, words):
     cell = styled_answers(track := load_track(track))[style][task - 1]
     assert words in verdict(task, edited(cell.text, edit).partition("\n")[2], track).message
+
+
+def test_two_slips_on_one_line_get_that_line_and_no_return_is_put_ahead_of_them():
+    body = "class ParticleSimulator:\n    def valid_index(self, x, y):\n"
+    body += "        if 0 <= x <= self.width and 0 <= y <= self.height:\n            return True"
+    fault = verdict(8, body + "\n        return False").fault
+    assert fault.number == 4 and "Two small changes, at line 4," in fault.mend
+    assert "One more line" not in verdict(8, body).fault.mend
