@@ -18,12 +18,13 @@ from sandlab.course.installed_tracks import load_track, track_names, using
 from sandlab.course.session import Session
 from sandlab.course.workspace import Workspace, course_at, nearest_root
 from sandlab.program.cells import WHOLE_FILE, Cell
-from sandlab.support.errors import crash_fault
+from sandlab.support.errors import crash_fault, suggestion
 from sandlab.support.faults import Fault, Status
 from sandlab.support.time_limit import TookTooLong, processor_time_limit
 
 CELL_SECONDS = 60
 SUSPECT_SECONDS = 3  # while a saved task is known to run for too long
+FROM_ANOTHER_CELL = "If another cell makes that name, run it first. A restart forgets them all."
 
 
 class CourseKernel:
@@ -140,7 +141,10 @@ class CourseKernel:
                 why = f", while task {loops[0]} times out" if loops else ""
                 limit = f"The limit here is {seconds} seconds{why}. An ordinary cell has none."
                 fault = fault._replace(found=f"{fault.found}\n{limit}")
-            if not (told and (told.found, told.place) == (fault.found, fault.place)):
+            is_new = not (told and (told.found, told.place) == (fault.found, fault.place))
+            if type(error) is NameError and not suggestion(error):
+                fault = fault._replace(advice=FROM_ANOTHER_CELL)
+            if is_new:
                 display(views.stopped(if_stopped, fault))
             return False
         if value is not None:

@@ -161,15 +161,16 @@ class CourseMagics(Magics):
             folders = [self.kernel.folder, session.workspace.root]
             if where := remarks.out_of_reach(fault, cell, theirs, track, folders):
                 verdict = verdict._replace(fault=fault._replace(advice=where, mend=""))
-        verdict = verdict._replace(notes=notes)
-        shown = views.verdict(track, verdict, session.offers_answers)
         if task.must_run and verdict.status == Status.PASSED:
             self.kernel.load(track, task.number)
             stopped = f"Task {task.number}, {task.title}: this cell stopped."
             has_run = self.kernel.run(cell, session.scratch_code(cell), stopped)
+            # The check's first note tells of its rehearsal, which the real run has outdone.
+            verdict = verdict._replace(notes=["This cell ran to its end.", *notes[1:]])
+            shown = views.verdict(track, verdict, session.offers_answers)
             display(shown if has_run else views.message(ONLY_REHEARSED))
             return
-        display(shown)
+        display(views.verdict(track, verdict._replace(notes=notes), session.offers_answers))
         self.kernel.load(track, task.number)
         if not (fault and fault.stops_work):
             self.kernel.run(

@@ -1,6 +1,7 @@
 """Reads any simulator, ours or a learner's. Their enums are not ours, so it goes by name."""
 
 import copy
+from os import PathLike
 from typing import Any
 
 from sandlab.enums import LETTER_TO_PARTICLE
@@ -17,6 +18,11 @@ MOST_SHOWN = 8  # of a particle's attributes
 def require_simulator(simulator: Any) -> None:
     if isinstance(simulator, type):
         raise TypeError(f"That is the class. Make a world first: {simulator.__name__}(60, 40).")
+    if isinstance(simulator, str | PathLike):
+        raise TypeError(
+            "That is text, not a world. `load_scene(name, ParticleSimulator)` opens a saved one, "
+            "and `ParticleSimulator.from_board_string(text)` makes one from a board."
+        )
     for name in ("width", "height", "particles"):
         if not hasattr(simulator, name):
             raise TypeError(

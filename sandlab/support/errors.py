@@ -45,6 +45,10 @@ LOOP_WENT_ON = "This loop ran for too long and was stopped. Is it an endless loo
 class Complaint(ValueError):
     """Something to tell the learner that is no crash."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows. Our own lines would only be in the way."""
+        return str(self).splitlines()
+
 
 class Explained(Complaint):
     """A complaint that comes with its own fault to show."""

@@ -84,7 +84,7 @@ def test_task_21_can_record_a_world_from_another_cell(kernel, folder):
     notebook = kernel()
     notebook.run("%begin 20\nsim = ParticleSimulator(4, 4)")
     shown = notebook.run('%%task 21\nrecord(sim, "a.gif", ticks=2)')
-    assert "passed" in shown and "a stand-in for `sim`" in shown
+    assert "passed" in shown and "ran to its end" in shown
     assert (folder / "a.gif").is_file()
 
 
@@ -98,7 +98,7 @@ def test_task_21_is_not_said_to_pass_if_its_cell_then_stops(kernel, folder):
     assert "passed" in shown and "Download a.html" in notebook.html
     notebook.run('%%task 20 a\n@flavor("SAND")\ndef sand(self, n):\n    id(self)\n    self.fall(n)')
     shown = notebook.run(cell)
-    assert "passed" not in shown and "`id`" in shown and "can still film" in shown
+    assert "passed" not in shown and "`id`" in shown and "needs no such table" in shown
 
 
 def test_an_open_canvas_takes_up_new_state_and_undo_brings_it_back(kernel):

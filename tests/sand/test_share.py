@@ -74,7 +74,7 @@ REFUSED = {
     "the clock": (add_to_fall("time.time()", "import time"), "it uses `time`", "Take that out of the rules"),
     "a counter": (add_to_fall("SEEN.append(1)", "SEEN = []"), "such as a counter", "may change only particles"),
     "a list": (add_to_fall("self.trail = [1]"), "`trail` holds a list", "Keep only numbers"),
-    "a lifespan with no end": (add_to_fall("self.lifespan -= 1"), "over 198 lifespans", "Stop that number at an end"),
+    "a lifespan with no end": (add_to_fall("self.lifespan -= 1"), "over 198 lifespans", "-1 has to stay -1"),
     "eating the wall": (add_to_fall("neighbors[Direction.UP].flavor = self.flavor"), "UP is off the grid", "leave BARRIER as it is"),
     "too many cases": (add_to_fall("[one.flavor.name for one in neighbors.values()]"), "more than 300", "ask less"),
     "a crooked paint": ((PAINT, PAINT.replace("[x]", "[0]")), "in different places", "near the click"),

@@ -174,3 +174,27 @@ def test_checking_a_video_writes_nothing_where_the_learner_works(folder):
     found = InProcessRunner().check(SAND, cells, known=_known)[-1]
     assert found.status == "passed" and "stood in" not in found.message
     assert sorted(folder.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "words"),
+    [
+        ("fountain", ("spout.flavor = ", "self.flavor = "), "yours gave `... / .w. / ...`"),
+        ("fountain", ("Direction.UP, ", ""), "did not give `.w. / .n. / ...`"),
+        ("sand", ("self.fall(neighbors)", "pass"), "sand falls first"),
+        ("sand", ("Direction.DOWN_", "Direction."), "yours gave `... / ..s / .b.`"),
+        ("heat", ("hottest - 3", "hottest + 3"), "gets a heat of 47. Yours got 53."),
+        ("heat", ("max(hottest - 3, 0)", "hottest - 3"), "gets a heat of 0. Yours got -3."),
+    ],
+)
+def test_a_build_that_was_misread_passes_and_is_told_how_it_differs(name, edit, words):
+    def said(code):
+        verdict = check_cells(
+            [*answers()[:19], Cell(20, f"%%task 20 {name}\n{code}", name)], known=_known
+        )[20]
+        assert verdict.status == "passed"
+        return verdict.message
+
+    right = SAND.task(20).answers[name]
+    assert said(right).endswith("nothing broke.")
+    assert words in said(right.replace(*edit))

@@ -34,8 +34,8 @@ WHAT_TO_CHANGE = {
         "`==` or `in [...]`, which ask less than `is`, `.name` or a set."
     ),
     MANY_STATES: (
-        "Stop that number at an end, and keep it whole: `max(number, 0)` is never below 0, and "
-        "`min(number, 100)` is never above 100. A lifespan of -1 has to stay -1."
+        "If it should not go so far, mend the rule that sets it. If it should, stop it at an end, "
+        "and keep it whole: `max(number, 0)` is never below 0, and `min(number, 99)` never over 99."
     ),
     "barrier that lies off": (
         "Beyond the edge, every neighbor is a BARRIER, and a rule has to leave BARRIER as it is. "
@@ -64,17 +64,13 @@ IN_GENERAL = (
     "A rule may use its particle, its neighbors, `random`, `math` and your own functions and "
     "constants. Dice that can be followed include `random()`, `randrange` and `choice`."
 )
-A_CLIP_WILL_DO = "`record` can still film this world as it is."
+A_CLIP_WILL_DO = "A clip, from `record`, needs no such table."
 
 
 class CannotShare(errors.Explained):
     def __init__(self, fault: Fault) -> None:
         super().__init__(f"{HEADLINE}\n\n{fault.text()}")
         self.fault = fault
-
-    def _render_traceback_(self) -> list[str]:
-        """What a notebook shows. Our own lines would only be in the way."""
-        return str(self).splitlines()
 
 
 @contextmanager
@@ -86,8 +82,9 @@ def explaining(doing: Callable[[], Fault], met: Callable[[], list[State]]) -> It
         fitting = (text for words, text in WHAT_TO_CHANGE.items() if re.search(words, str(reason)))
         widest = _widest(met()) if re.search(f"{MANY_CASES}|{MANY_STATES}", str(reason)) else ""
         found = (
-            f"A page holds the rules as Turbo's tables. These cannot be, because {reason}."
-            f"{widest}\nWhat to change: {next(fitting, IN_GENERAL)}\n{A_CLIP_WILL_DO}"
+            "A page holds a table of all that the rules can do. This world's cannot be made, "
+            f"because {reason}.{widest}"
+            f"\nWhat to change: {next(fitting, IN_GENERAL)}\n{A_CLIP_WILL_DO}"
         )
         raise CannotShare(doing()._replace(found=found)) from None
     except (Exception, Stopped, SystemExit) as error:
@@ -105,7 +102,8 @@ def _widest(states: list[State]) -> str:
     (whose, name), its = max(values.items(), key=lambda item: len(set(item[1])))
     numbers = [value for value in its if type(value) in (int, float)]
     span = f", from {min(numbers):,.6g} to {max(numbers):,.6g}" if numbers else ""
-    return f" So far {whose}'s `{name}` has had the most values: {len(set(its)):,}{span}."
+    forever = " A lifespan of -1 has to stay -1." * (name == "lifespan" and min(numbers) < -1)
+    return f" So far {whose}'s `{name}` has had the most values: {len(set(its)):,}{span}.{forever}"
 
 
 def described(state: State) -> str:
@@ -129,8 +127,9 @@ def given_a_turn(world: "LearnedWorld", case: NewCase) -> Fault:
     def tile(cell: int | None) -> Tile:
         if cell is None or cell == states.wall:
             return OFF_THE_GRID if cell else OUT_OF_SIGHT
-        color = colors.get(cell >> FLAVOR_BITS, UNKNOWN_COLOR)
-        return Tile(letters.get(enum_name(states[cell][0]), "?"), color)
+        letter = letters.get(enum_name(states[cell][0]), "?")
+        _, usual = world.flavors.get(letter, ("", UNKNOWN_COLOR))
+        return Tile(letter, colors.get(cell >> FLAVOR_BITS, usual))
 
     def in_words(cell: int) -> str:
         return "off the grid (#)" if cell == states.wall else described(states[cell])
@@ -148,4 +147,7 @@ def given_a_turn(world: "LearnedWorld", case: NewCase) -> Fault:
         f"{in_words(case.cells[0])} in the middle. {around} is "
         f"{in_words(world.empty)}."
     )
+    rule = getattr(states.cls, "RULES", {}).get(states[case.cells[0]][0])
+    if (file := getattr(getattr(rule, "__code__", None), "co_filename", "")).startswith("<task"):
+        tried += f" Its rule is in {file.strip('<>')}."
     return Fault(Status.FAILED, tried, figures=[Figure("Its neighborhood", picture)])

@@ -21,7 +21,7 @@ from sandlab.checker import (
 )
 from sandlab.sand import adapter
 
-from . import remarks
+from . import builds, remarks
 from .cases import NAMES
 from .remarks import functions_in
 
@@ -46,7 +46,7 @@ def additions(program: Program, cell: Cell, is_brief: bool) -> str:
     with remarks.on_comparisons(program, cell) as noticed:
         tried = [_try_rule(program, cell, flavor, most) for flavor in flavors]
     for flavor in flavors:
-        noticed += _leave_alone(program, flavor)
+        noticed += [_leave_alone(program, flavor), builds.remark(program, cell, flavor)]
     if written & {"Particle", "ParticleSimulator"}:
         world = _crowded(program, 10)
         for _ in range(TICKS):
@@ -93,7 +93,7 @@ def _try_rule(program: Program, cell: Cell, flavor: Any, most: int) -> str:
     )
 
 
-def _leave_alone(program: Program, flavor: Any) -> list[str]:
+def _leave_alone(program: Program, flavor: Any) -> str:
     """With nothing else there to change it, a number can run on to where no color fits."""
     world = program["ParticleSimulator"](2, 2)
     for column in world.particles:
@@ -104,7 +104,7 @@ def _leave_alone(program: Program, flavor: Any) -> list[str]:
         _require_sound(world, f"{tick} ticks of a world that began as all {flavor.name}")
     with one_call():
         edge = (remarks.on_the_edge(program, flavor) for _ in range(TICKS))
-        return [next(filter(None, edge), "")]
+        return next(filter(None, edge), "")
 
 
 def _is_still_by_design(cell: Cell, rule: str) -> bool:
