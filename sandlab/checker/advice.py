@@ -30,17 +30,27 @@ def advised(
 
     unproved = [text for _, text in found if isinstance(text, str) and not mend]
     advice, *more = list(filter(None, [fault.advice, slip and slip.says])) or unproved[:1] or [""]
-    is_borrowed = mend is not None and search.is_borrowed(mend)
-    lines = sorted({edit.line for edit in search.first_pair()} if is_borrowed or not mend else [])
-    pointed = mend or slip
-    number = pointed.line if pointed else fault.number
-    if lines and not (mend and mend.line in lines):
-        more.append(_both_enough(trial, lines, mend if lines[1:] else None))
-        number = number if lines[1:] else lines[0]
-    elif mend:
-        more.append(_enough(cell, trial, mend))
-        more += [MAY_BE_ELSEWHERE] * (is_borrowed and not lines and _is_a_whole_line(cell, mend))
-    return fault._replace(advice=advice, mend="\n".join(more), number=number)
+    enough, line = _what_is_enough(cell, trial, search, mend)
+    number = line or (slip.line if slip else fault.number)
+    return fault._replace(advice=advice, mend="\n".join([*more, *enough]), number=number)
+
+
+def _what_is_enough(
+    cell: Cell, trial: Trial, search: MendSearch, mend: Edit | None
+) -> tuple[list[str], int | None]:
+    """Sentences on it, and the line if changing one line is enough."""
+    if mend and not search.is_borrowed(mend):
+        return [_enough(cell, trial, mend)], mend.line
+    lines = sorted({edit.line for edit in search.first_pair()})
+    if len(lines) == 1:
+        return [_both_enough(trial, lines, None)], lines[0]
+    if mend is None:
+        return [_both_enough(trial, lines, None)] if lines else [], None
+    if lines and mend.line not in lines:
+        return [_both_enough(trial, lines, mend)], mend.line
+    return [_enough(cell, trial, mend)] + [MAY_BE_ELSEWHERE] * _is_a_whole_line(
+        cell, mend
+    ), mend.line
 
 
 def _is_a_whole_line(cell: Cell, mend: Edit) -> bool:

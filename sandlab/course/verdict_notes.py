@@ -36,9 +36,9 @@ def _on_the_last_version(session: Session, verdict: Verdict, cell: Cell, before:
     back = f"`{f'%earlier {label} {cell.name}'.strip()}` shows that one."
     task = session.track.task(cell.task)
     gone = _gone(before, session.cells()) if task.optional else []
-    had_passed = (gone or verdict.fault) and not session.verdict(
-        task, cell.name, instead=before
-    ).fault
+    if not (gone or verdict.fault):
+        return ""
+    had_passed = not session.verdict(task, cell.name, instead=before).fault
     if gone := [one for one in gone if had_passed or not _is_respelled(one, cell)]:
         return (
             f"This has replaced your last {cell.label}, so your program no longer has "

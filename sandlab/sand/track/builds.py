@@ -9,7 +9,7 @@ from sandlab.sand import adapter
 TRIES = 60  # Each result below comes at least 1 time in 3.
 
 
-class Turn(NamedTuple):
+class Expectation(NamedTuple):
     """One turn of the middle cell. Nothing here changes when sand sinks, or metal falls."""
 
     board: str
@@ -19,21 +19,21 @@ class Turn(NamedTuple):
 
 BUILDS = {
     ("fountain", "FOUNTAIN"): [
-        Turn(
+        Expectation(
             "... .n. ...",
             [".w. .n. ...", "... wn. ...", "... .nw ..."],
             "the fountain stays, and one of UP, LEFT and RIGHT becomes WATER",
         ),
-        Turn("bbb bnb bbb", ["bbb bnb bbb"], "only an EMPTY neighbor becomes WATER"),
+        Expectation("bbb bnb bbb", ["bbb bnb bbb"], "only an EMPTY neighbor becomes WATER"),
     ],
     ("sand", "SAND"): [
-        Turn("... .s. ...", ["... ... .s."], "sand falls first"),
-        Turn(
+        Expectation("... .s. ...", ["... ... .s."], "sand falls first"),
+        Expectation(
             "... .s. .b.",
             ["... ... sb.", "... ... .bs"],
             "sand that cannot fall moves into one of the two lower diagonals",
         ),
-        Turn("... .s. bbb", ["... .s. bbb"], "sand slides only into an EMPTY diagonal"),
+        Expectation("... .s. bbb", ["... .s. bbb"], "sand slides only into an EMPTY diagonal"),
     ],
 }
 # The metal's neighbor above, that neighbor's heat, and the metal's heat after its turn.
@@ -51,7 +51,7 @@ def remark(program: Program, cell: Cell, flavor: Any) -> str:
     )
 
 
-def _in_turns(program: Program, turns: list[Turn]) -> Iterator[str]:
+def _in_turns(program: Program, turns: list[Expectation]) -> Iterator[str]:
     for board, results, rule in turns:
         seen = {_after_a_turn(program, board) for _ in range(TRIES)}
         start = f"There, {rule}. But on the board {_shown(board)}, yours"
