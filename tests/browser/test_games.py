@@ -79,6 +79,11 @@ def test_a_stone_is_captured_and_a_ko_is_met(lab):
     lab.page.keyboard.press("ArrowRight")
     until(lambda: stone_at(0, 1) == "B", "its first move")
 
+    board.canvas.focus()
+    for key in ["End", "Enter", "Shift+ArrowDown", "Shift+ArrowRight", "Enter"]:
+        lab.page.keyboard.press(key)
+    until(lambda: stone_at(3, 3) == "B", "the stone from the keyboard")
+
 
 def test_a_record_is_read_and_branched_and_loses_nothing(lab):
     (lab.folder / "lines.sgf").write_text(BRANCHING)
