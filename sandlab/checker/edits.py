@@ -173,9 +173,8 @@ def indent_edits(node: Any) -> Iterator[Edit]:
                     (statement, last, inside[:kept]),
                     (node, field, before + inside[kept:] + after),
                 ]
-                yield Edit(
-                    inside[kept].lineno, moves, LOOK_AT_THE_INDENT.format(inside[kept].lineno)
-                )
+                line, is_elif = inside[kept].lineno, inside[kept].col_offset == statement.col_offset
+                yield Edit(line, moves, "" if is_elif else LOOK_AT_THE_INDENT.format(line))
             chain = statement
             while isinstance(chain, ast.If) and [type(one) for one in chain.orelse] == [ast.If]:
                 chain = chain.orelse[0]

@@ -145,6 +145,17 @@ def missing_return(suspect: Suspect) -> Iterator[Edit]:
         yield edit._replace(line=function.end_lineno or edit.line, is_certain=is_certain)
 
 
+def return_on_some_paths(suspect: Suspect) -> Iterator[Edit]:
+    function, yours = suspect.function, suspect.finding.yours
+    if not (isinstance(function, Function) and returns_a_value(function)):
+        return
+    last = Slot(function, "body", function.body[-1])
+    if yours and "None" in map(str, yours.odds) and not isinstance(last.node, ast.Return):
+        says = f"`{function.name}` can come to its end with no `return`. It then gives back `None`."
+        for value in (False, True):
+            yield last.edit(last.node, ast.Return(ast.Constant(value)), says=says)
+
+
 def or_with_a_constant(suspect: Suspect) -> Iterator[Edit]:
     def is_constant(node: ast.expr) -> bool:
         return name_of(node).isupper() or isinstance(node, ast.Constant)
@@ -228,6 +239,7 @@ SLIPS: list[Slip] = [
     or_with_a_constant,
     not_called,
     missing_return,
+    return_on_some_paths,
     comparison_for_assignment,
     text_for_a_member,
     randint_includes_its_end,

@@ -28,11 +28,6 @@ from sandlab.support import files
 from sandlab.support.errors import Complaint
 from sandlab.support.faults import Fault, Status
 
-ONLY_REHEARSED = (
-    "Mend that, and run the cell again. `%progress` cannot see this fault, since its check runs "
-    "the cell only in part."
-)
-
 
 def plainly(magic: Callable[..., None]) -> Callable[..., None]:
     """A mistyped command gets one line of explanation, not our traceback."""
@@ -164,11 +159,12 @@ class CourseMagics(Magics):
         if task.must_run and verdict.status == Status.PASSED:
             self.kernel.load(track, task.number)
             stopped = f"Task {task.number}, {task.title}: this cell stopped."
-            has_run = self.kernel.run(cell, session.scratch_code(cell), stopped)
-            # The check's first note tells of its rehearsal, which the real run has outdone.
-            verdict = verdict._replace(notes=["This cell ran to its end.", *notes[1:]])
-            shown = views.verdict(track, verdict, session.offers_answers)
-            display(shown if has_run else views.message(ONLY_REHEARSED))
+            session.stopped.add(cell)
+            if self.kernel.run(cell, session.scratch_code(cell), stopped):
+                session.stopped.remove(cell)
+                # The check's first note tells of its rehearsal, which the real run has outdone.
+                verdict = verdict._replace(notes=["This cell ran to its end.", *notes[1:]])
+                display(views.verdict(track, verdict, session.offers_answers))
             return
         display(views.verdict(track, verdict._replace(notes=notes), session.offers_answers))
         self.kernel.load(track, task.number)
@@ -277,7 +273,11 @@ class CourseMagics(Magics):
         name = line.partition("#")[0].strip(" \"'").lower()
         session = self.kernel.session(load_track(name) if name else self.kernel.track)
         up = "../" * len(self.kernel.folder.resolve().relative_to(session.workspace.root).parts)
-        display(views.progress(session.track, session.check(), up))
+        stopped = {cell.task for cell in session.stopped.intersection(session.cells())}
+        verdicts = [
+            v._replace(status=Status.FAILED) if v.task in stopped else v for v in session.check()
+        ]
+        display(views.progress(session.track, verdicts, up))
 
     @line_magic
     @plainly

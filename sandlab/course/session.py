@@ -44,6 +44,7 @@ class Session:
         ] = {}  # those with bugs to find, which run without being saved
         self.trouble: Fault | None = None  # why the second module could not be made
         self.left_behind: list[str] = []  # why variables could not be brought up to date
+        self.stopped: set[Cell] = set()  # those that pass their check, but stopped when run here
         self.last_changed: list[Cell] = []
         self.on_load: Callable[[], None] = lambda: None
         self._runner = runner

@@ -36,7 +36,7 @@ def _on_the_last_version(session: Session, verdict: Verdict, cell: Cell, before:
     back = f"`{f'%earlier {label} {cell.name}'.strip()}` shows that one."
     task = session.track.task(cell.task)
     gone = _gone(before, session.cells()) if task.optional else []
-    if not (gone or verdict.fault):
+    if not (gone or verdict.fault) or before in session.stopped:
         return ""
     had_passed = not session.verdict(task, cell.name, instead=before).fault
     if gone := [one for one in gone if had_passed or not _is_respelled(one, cell)]:

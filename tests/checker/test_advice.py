@@ -329,3 +329,13 @@ def test_two_slips_on_one_line_get_that_line_and_no_return_is_put_ahead_of_them(
     fault = verdict(8, body + "\n        return False").fault
     assert fault.number == 4 and "Two small changes, at line 4," in fault.mend
     assert "One more line" not in verdict(8, body).fault.mend
+
+
+def test_a_path_with_no_return_is_told_and_an_elif_is_not_called_an_indent():
+    body = "class ParticleSimulator:\n    def valid_index(self, x, y):\n"
+    body += "        if 0 <= x < self.width and 0 <= y < self.height:\n            return True"
+    assert "can come to its end with no `return`" in verdict(8, body).fault.advice
+    fault = changed(
+        16, "if self.flavor == ParticleFlavor.WATER", "elif self.flavor == ParticleFlavor.WATER"
+    ).fault
+    assert "elif" in fault.mend and "indent" not in fault.text()

@@ -308,3 +308,13 @@ def test_a_copied_cell_with_its_old_first_line_is_told_what_it_has_replaced(kern
     said = notebook.run(CELLS[12] + "\n\n" + CELLS[15].partition("\n")[2])
     assert "`action`, which comes in task 15" in said and "`%earlier 12`" in said
     assert "which comes in" not in notebook.run(CELLS[12])
+
+
+def test_progress_does_not_tick_a_cell_that_stopped(kernel, saved):
+    saved(19)
+    notebook, cell = kernel(), "%%task 21\nrecord(elsewhere, 'a.gif', 1)"
+    assert "run it first" in notebook.run(cell)
+    assert "21 Show somebody: not yet" in notebook.run("%progress")
+    notebook.run("elsewhere = ParticleSimulator(2, 2)")
+    assert "passed" in notebook.run(cell)
+    assert "21 Show somebody: passed" in notebook.run("%progress")

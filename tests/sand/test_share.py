@@ -114,6 +114,21 @@ def test_a_number_with_no_end_is_named_before_the_color_that_it_spoils(change, s
     assert cases < 1000 and states == 900 and len(set(reports)) > 500
 
 
+def test_the_rule_with_too_many_cases_is_named_with_what_it_needs(monkeypatch):
+    monkeypatch.setattr(learning, "MOST_CASES", 4000)
+    kit = extras.Kit()
+    flavors = kit.ParticleFlavor
+
+    @kit.flavor("LAVA", "l", (255, 120, 0))
+    def lava(self, neighbors):
+        for one in neighbors.values():
+            if one.flavor == flavors.PLANT:
+                one.flavor = flavors.SAND
+
+    with pytest.raises(ValueError, match=r"turns of LAVA.*exact `lifespan`.*`become` sets both"):
+        learning.LearnedWorld(kit.ParticleSimulator(4, 4))
+
+
 def test_walls_are_tried_only_where_they_can_be(tmp_path):
     sides = "neighbors[Direction.LEFT], neighbors[Direction.RIGHT]"
     sim = world(*add_to_fall(f"assert any(p.flavor != ParticleFlavor.BARRIER for p in [{sides}])"))

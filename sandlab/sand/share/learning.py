@@ -1,6 +1,7 @@
 """Learning all that a world can ever do: its states, their colors, its brushes and its rules."""
 
 import time
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -11,7 +12,7 @@ from sandlab.sand.share import refusals
 from sandlab.sand.share.brushes import Brushes, Dab
 from sandlab.sand.share.cases import CaseTree, NewCase, Question
 from sandlab.sand.share.states import WALL, WholeGrid, WholeStates
-from sandlab.sand.share.tracer import WholeTracer
+from sandlab.sand.share.tracer import WholeTracer, exact_values
 from sandlab.sand.turbo.layout import FLAVOR_MASK
 from sandlab.sand.turbo.probe import require_plain
 from sandlab.sand.turbo.purity import Unfaithful
@@ -38,6 +39,9 @@ class LearnedWorld:
 
     def __init__(self, simulator: Any, progress: Progress = lambda *_: None) -> None:
         self.cases = 0
+        # By flavor, to say which rule is too large:
+        self.cases_of: Counter[Any] = Counter()
+        self.exact_values: defaultdict[Any, Counter[str]] = defaultdict(Counter)
         # By a state's number:
         self.aged = [0, 0]
         self.colors: list[Color] = [(0, 0, 0), (0, 0, 0)]
@@ -47,7 +51,7 @@ class LearnedWorld:
         self._doing: Callable[[], Fault] = lambda: Fault(Status.FAILED)
         seconds = SET_UP_SECONDS + SECONDS_A_CELL * simulator.width * simulator.height
         with (
-            refusals.explaining(lambda: self._doing(), lambda: self.states.all),
+            refusals.explaining(lambda: self._doing(), self),
             seeded(0),
             guarded(seconds) as self._allowance,
         ):
@@ -139,6 +143,7 @@ class LearnedWorld:
         steps = list(zip(tracer.offsets, tracer.steps, strict=True))
         self.tree = tree = CaseTree(states, steps, grid.width, grid.height)
         self.cases, known = 0, WALL
+        self.cases_of.clear()
         while known != len(states.all):  # A new state can be a new answer to an old question.
             known = len(states.all)
             for question in tree.questions:
@@ -169,7 +174,11 @@ class LearnedWorld:
         if self.states[cell][0] in self.study.probe.skipped:
             return self.tree.add(cell, [], None)
         known = len(self.states.all)
-        self.tree.add(cell, *self._traced(case))
+        decisions, writes = self._traced(case)
+        self.tree.add(cell, decisions, writes)
+        flavor = self.states[cell][0]
+        self.cases_of[flavor] += 1
+        self.exact_values[flavor].update(exact_values(decisions))
         self._chase(case, known)
 
     def _chase(self, case: NewCase, known: int) -> None:

@@ -110,7 +110,7 @@ def write_page(
     simulator = checked_world(sim)
     has_character = getattr(sim, "character", None) is not None
     world = LearnedWorld(simulator, progress)
-    with refusals.explaining(lambda: Fault(Status.FAILED), lambda: world.states.all):
+    with refusals.explaining(lambda: Fault(Status.FAILED), world):
         tables = packed(world)
     notes = [NO_CHARACTER] * has_character + [NO_DRAW] * world.draws_its_own_way
     buttons = _buttons(world, enum_name(getattr(simulator, "brush", None)))

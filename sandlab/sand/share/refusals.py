@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sandlab.sand.share.cases import NewCase
 from sandlab.sand.turbo.layout import FLAVOR_BITS
@@ -29,7 +29,7 @@ MANY_STATES = "particles have over"
 WHAT_TO_CHANGE = {
     "there is no|does not call `action`": "Finish the tasks that write it, up to task 12.",
     MANY_CASES: (
-        "Let each rule ask less. Look at one neighbor, picked at random, and not at the sum of "
+        "Let that rule ask less. Look at one neighbor, picked at random, and not at the sum of "
         "them all; keep a number such as a heat whole, with few values; and compare flavors with "
         "`==` or `in [...]`, which ask less than `is`, `.name` or a set."
     ),
@@ -64,6 +64,10 @@ IN_GENERAL = (
     "A rule may use its particle, its neighbors, `random`, `math` and your own functions and "
     "constants. Dice that can be followed include `random()`, `randrange` and `choice`."
 )
+KEPT_LIFESPAN = (
+    " Setting only a particle's `flavor` needs it, since the old lifespan stays. "
+    "`become` sets both, as in `neighbor.become(ParticleFlavor.FIRE)`."
+)
 A_CLIP_WILL_DO = "A clip, from `record`, needs no such table."
 
 
@@ -74,16 +78,20 @@ class CannotShare(errors.Explained):
 
 
 @contextmanager
-def explaining(doing: Callable[[], Fault], met: Callable[[], list[State]]) -> Iterator[None]:
-    """On a fault, `doing` is asked what was being tried, and `met` for the states so far."""
+def explaining(doing: Callable[[], Fault], world: "LearnedWorld") -> Iterator[None]:
+    """`doing` says what was being tried, and is called only if that goes wrong."""
     try:
         yield
     except Unfaithful as reason:
         fitting = (text for words, text in WHAT_TO_CHANGE.items() if re.search(words, str(reason)))
-        widest = _widest(met()) if re.search(f"{MANY_CASES}|{MANY_STATES}", str(reason)) else ""
+        cause = ""
+        if re.search(MANY_STATES, str(reason)):
+            cause = _widest(world.states.all)
+        elif re.search(MANY_CASES, str(reason)) and world.cases_of:
+            cause = _busiest(world)
         found = (
             "A page holds a table of all that the rules can do. This world's cannot be made, "
-            f"because {reason}.{widest}"
+            f"because {reason}.{cause}"
             f"\nWhat to change: {next(fitting, IN_GENERAL)}\n{A_CLIP_WILL_DO}"
         )
         raise CannotShare(doing()._replace(found=found)) from None
@@ -104,6 +112,25 @@ def _widest(states: list[State]) -> str:
     span = f", from {min(numbers):,.6g} to {max(numbers):,.6g}" if numbers else ""
     forever = " A lifespan of -1 has to stay -1." * (name == "lifespan" and min(numbers) < -1)
     return f" So far {whose}'s `{name}` has had the most values: {len(set(its)):,}{span}.{forever}"
+
+
+def _busiest(world: "LearnedWorld") -> str:
+    """Sentences on the rule that has had the most cases."""
+    ((flavor, cases),) = world.cases_of.most_common(1)
+    said = f" The most, {cases:,}, are turns of {enum_name(flavor)}.{_home_of_rule(world, flavor)}"
+    for name, times in world.exact_values[flavor].most_common(1):
+        if times > cases:
+            said += (
+                f" One turn needs the exact `{name}` of several particles, and each mix is a case."
+            )
+            said += KEPT_LIFESPAN * (name == "lifespan")
+    return said
+
+
+def _home_of_rule(world: "LearnedWorld", flavor: Any) -> str:
+    rule = getattr(world.states.cls, "RULES", {}).get(flavor)
+    file = getattr(getattr(rule, "__code__", None), "co_filename", "")
+    return f" Its rule is in {file.strip('<>')}." if file.startswith("<task") else ""
 
 
 def described(state: State) -> str:
@@ -147,7 +174,5 @@ def given_a_turn(world: "LearnedWorld", case: NewCase) -> Fault:
         f"{in_words(case.cells[0])} in the middle. {around} is "
         f"{in_words(world.empty)}."
     )
-    rule = getattr(states.cls, "RULES", {}).get(states[case.cells[0]][0])
-    if (file := getattr(getattr(rule, "__code__", None), "co_filename", "")).startswith("<task"):
-        tried += f" Its rule is in {file.strip('<>')}."
+    tried += _home_of_rule(world, states[case.cells[0]][0])
     return Fault(Status.FAILED, tried, figures=[Figure("Its neighborhood", picture)])

@@ -31,9 +31,10 @@ TURNS_A_BOARD = 3  # then, since a board takes longer to lay than a turn to take
 TICKS = 60
 TICKS_ALONE = 300  # enough for a color to run out, at one a tick
 A_DIRECTION = (
-    "That is a direction, not the particle that lies there. `for way in neighbors` gives "
-    "directions, and `neighbors[way]` is the particle. `neighbors.values()` gives the particles."
+    "That is a direction, not the particle that lies there, which is `neighbors[direction]`. "
+    "For a loop over the particles, there is `neighbors.values()`."
 )
+CALLS_ITSELF = "`action` is what calls this rule. To fall, call `self.fall(neighbors)` instead."
 KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]
 
 
@@ -143,7 +144,7 @@ def _take_turn(program: Program, flavor: Any, kinds: int = 0, turns: int = 1) ->
     x, y = random.choice([(1, 1), (1, 1), (0, 0), (2, 2)])
     particle = world.particles[x][y] = program["Particle"](flavor)
     particle.lifespan = random.choice([particle.lifespan, min(particle.lifespan, 1)])
-    before = _contents(world)
+    before, rule = _contents(world), program["Particle"].RULES[flavor]
     try:
         with one_call():
             for _ in range(turns):
@@ -159,6 +160,8 @@ def _take_turn(program: Program, flavor: Any, kinds: int = 0, turns: int = 1) ->
             _explain_state(error)
         if isinstance(error, AttributeError) and error.obj in list(program.space["Direction"]):
             error.add_note(A_DIRECTION)
+        if isinstance(error, RecursionError) and "action" in rule.__code__.co_names:
+            error.add_note(CALLS_ITSELF)
         raise
     changed = _contents(world) != before
     if changed or not kinds:
@@ -183,8 +186,9 @@ def _require_flavor(program: Program, error: Exception) -> None:
         if f'@flavor("{name}"' in examples:
             raise Complaint(
                 f"This rule uses `ParticleFlavor.{name}`, which your world does not have yet. "
-                f"There is an example of it: run `examples.{name.lower()}??`, and copy that into "
-                "this cell too."
+                "There is an example of it. In a new cell, run "
+                "`from sandlab.extras import examples`. In another, run "
+                f"`examples.{name.lower()}??`, and copy that into this cell too."
             )
         if not near_miss(name, dir(error.obj)):
             error.add_note(
