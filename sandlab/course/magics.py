@@ -54,6 +54,12 @@ def _say_what_runs(session: Session, task: Task, saved: Cell | None, code: str) 
     lines = [session.remarks(names, [saved] if saved else [])]
     if borrowed := sorted(track.tasks_behind(names).intersection(session.borrowed)):
         lines.insert(0, f"Borrowing the model's code for {tasks_text(borrowed)}.")
+    later = sorted({c.task for c in track.optional_cells(session.cells())})
+    if later and not session.has_begun and session.reached < later[0]:
+        lines.append(
+            f"This runs without your {tasks_text(later[:1])}. If this notebook should have it, run "
+            "the notebook's first code cell, and then this one again."
+        )
     if text := "\n".join(filter(None, lines)):
         display(views.message(text))
 
@@ -78,7 +84,7 @@ class CourseMagics(Magics):
         track, task, _ = read_task_line(line)
         session = self.kernel.session(track)
         self.kernel.load(track, task.number)
-        cells = session.cells()
+        session.has_begun, cells = True, session.cells()
         saved = sorted({cell.task for cell in cells})
         has_others = any(session.workspace.root.glob("answers/*/task_*.py"))
         nothing = f"No answers {f'for {track.title} ' * has_others}are saved yet."

@@ -38,6 +38,7 @@ class Session:
         self.namespace = namespace
         self.names: dict[str, Any] = {}  # all that the notebook has been given
         self.reached = 0  # parts that are missing from earlier tasks than this are borrowed
+        self.has_begun = False  # by the notebook's first cell
         self.borrowed: list[int] = []
         self.starters: dict[
             int, Cell
@@ -232,7 +233,9 @@ class Session:
                         if self.trouble
                         else complaint
                     )
-                    self.left_behind.append(f"`{name}` still runs your older code. {why}")
+                    self.left_behind.append(
+                        f"The variable `{name}` still runs your older code. {why}"
+                    )
         self.hide_the_model()
         self.on_load()
 

@@ -318,3 +318,12 @@ def test_progress_does_not_tick_a_cell_that_stopped(kernel, saved):
     notebook.run("elsewhere = ParticleSimulator(2, 2)")
     assert "passed" in notebook.run(cell)
     assert "21 Show somebody: passed" in notebook.run("%progress")
+
+
+def test_after_a_restart_an_experiment_says_that_task_20_is_not_loaded(kernel, saved):
+    saved(19)
+    kernel().run(flavor("mine", "OIL"))
+    notebook, cell = kernel(), "%%after 19\nParticleSimulator(1, 1).width"
+    assert "without your task 20" in notebook.run(cell)
+    notebook.run("%begin 18")
+    assert "without your task 20" not in notebook.run(cell)

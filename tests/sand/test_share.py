@@ -114,18 +114,26 @@ def test_a_number_with_no_end_is_named_before_the_color_that_it_spoils(change, s
     assert cases < 1000 and states == 900 and len(set(reports)) > 500
 
 
-def test_the_rule_with_too_many_cases_is_named_with_what_it_needs(monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "cure"), [("flavor", "`become` sets both"), ("heat", "as `self.heat`")]
+)
+def test_the_rule_with_too_many_cases_is_named_with_what_it_does(name, cure, monkeypatch):
     monkeypatch.setattr(learning, "MOST_CASES", 4000)
     kit = extras.Kit()
     flavors = kit.ParticleFlavor
 
-    @kit.flavor("LAVA", "l", (255, 120, 0))
+    @kit.flavor("LAVA", "l", (255, 120, 0), state={"heat": 0})
     def lava(self, neighbors):
         for one in neighbors.values():
             if one.flavor == flavors.PLANT:
-                one.flavor = flavors.SAND
+                if name == "heat":
+                    one.heat = 9
+                else:
+                    one.flavor = flavors.SAND
 
-    with pytest.raises(ValueError, match=r"turns of LAVA.*exact `lifespan`.*`become` sets both"):
+    with pytest.raises(
+        ValueError, match=f"turns of LAVA.*`{name}` of its PLANT.*\nWhat to change: .*{cure}"
+    ):
         learning.LearnedWorld(kit.ParticleSimulator(4, 4))
 
 

@@ -1,7 +1,6 @@
 """Learning all that a world can ever do: its states, their colors, its brushes and its rules."""
 
 import time
-from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -12,7 +11,8 @@ from sandlab.sand.share import refusals
 from sandlab.sand.share.brushes import Brushes, Dab
 from sandlab.sand.share.cases import CaseTree, NewCase, Question
 from sandlab.sand.share.states import WALL, WholeGrid, WholeStates
-from sandlab.sand.share.tracer import WholeTracer, exact_values
+from sandlab.sand.share.tally import CaseTally
+from sandlab.sand.share.tracer import WholeTracer
 from sandlab.sand.turbo.layout import FLAVOR_MASK
 from sandlab.sand.turbo.probe import require_plain
 from sandlab.sand.turbo.purity import Unfaithful
@@ -39,9 +39,7 @@ class LearnedWorld:
 
     def __init__(self, simulator: Any, progress: Progress = lambda *_: None) -> None:
         self.cases = 0
-        # By flavor, to say which rule is too large:
-        self.cases_of: Counter[Any] = Counter()
-        self.exact_values: defaultdict[Any, Counter[str]] = defaultdict(Counter)
+        self.tally = CaseTally()
         # By a state's number:
         self.aged = [0, 0]
         self.colors: list[Color] = [(0, 0, 0), (0, 0, 0)]
@@ -143,7 +141,7 @@ class LearnedWorld:
         steps = list(zip(tracer.offsets, tracer.steps, strict=True))
         self.tree = tree = CaseTree(states, steps, grid.width, grid.height)
         self.cases, known = 0, WALL
-        self.cases_of.clear()
+        self.tally = CaseTally()
         while known != len(states.all):  # A new state can be a new answer to an old question.
             known = len(states.all)
             for question in tree.questions:
@@ -176,9 +174,9 @@ class LearnedWorld:
         known = len(self.states.all)
         decisions, writes = self._traced(case)
         self.tree.add(cell, decisions, writes)
-        flavor = self.states[cell][0]
-        self.cases_of[flavor] += 1
-        self.exact_values[flavor].update(exact_values(decisions))
+        states, before = self.states, dict(zip(self.tracer.offsets, case.cells, strict=True))
+        changes = [(states[before[at]], states[new]) for at, _, _, new in writes if at and new]
+        self.tally.add(states[cell][0], decisions, changes)
         self._chase(case, known)
 
     def _chase(self, case: NewCase, known: int) -> None:

@@ -35,7 +35,7 @@ WHAT_TO_CHANGE = {
     ),
     MANY_STATES: (
         "If it should not go so far, mend the rule that sets it. If it should, stop it at an end, "
-        "and keep it whole: `max(number, 0)` is never below 0, and `min(number, 99)` never over 99."
+        "and keep it whole: `max(number, 0)` is never below 0, and `min` sets a top likewise."
     ),
     "barrier that lies off": (
         "Beyond the edge, every neighbor is a BARRIER, and a rule has to leave BARRIER as it is. "
@@ -64,10 +64,6 @@ IN_GENERAL = (
     "A rule may use its particle, its neighbors, `random`, `math` and your own functions and "
     "constants. Dice that can be followed include `random()`, `randrange` and `choice`."
 )
-KEPT_LIFESPAN = (
-    " Setting only a particle's `flavor` needs it, since the old lifespan stays. "
-    "`become` sets both, as in `neighbor.become(ParticleFlavor.FIRE)`."
-)
 A_CLIP_WILL_DO = "A clip, from `record`, needs no such table."
 
 
@@ -84,47 +80,45 @@ def explaining(doing: Callable[[], Fault], world: "LearnedWorld") -> Iterator[No
         yield
     except Unfaithful as reason:
         fitting = (text for words, text in WHAT_TO_CHANGE.items() if re.search(words, str(reason)))
-        cause = ""
+        cause, cure, fault = "", "", doing()
         if re.search(MANY_STATES, str(reason)):
-            cause = _widest(world.states.all)
-        elif re.search(MANY_CASES, str(reason)) and world.cases_of:
-            cause = _busiest(world)
+            cause, fault = _widest(world), Fault(Status.FAILED)  # No one case is to blame.
+        elif re.search(MANY_CASES, str(reason)) and world.tally.cases:
+            cause, cure = _busiest(world)
         found = (
             "A page holds a table of all that the rules can do. This world's cannot be made, "
             f"because {reason}.{cause}"
-            f"\nWhat to change: {next(fitting, IN_GENERAL)}\n{A_CLIP_WILL_DO}"
+            f"\nWhat to change: {cure or next(fitting, IN_GENERAL)}\n{A_CLIP_WILL_DO}"
         )
-        raise CannotShare(doing()._replace(found=found)) from None
+        raise CannotShare(fault._replace(found=found)) from None
     except (Exception, Stopped, SystemExit) as error:
         tried = doing()
         crash = errors.crash_fault(error)._replace(tried=tried.tried, figures=tried.figures)
         raise CannotShare(crash) from error
 
 
-def _widest(states: list[State]) -> str:
+def _widest(world: "LearnedWorld") -> str:
     """A sentence on the attribute that has had the most values."""
     values = defaultdict(list)
-    for flavor, lifespan, *own in states:
+    for flavor, lifespan, *own in world.states.all:
         for name, value in [("lifespan", lifespan), *own]:
-            values[enum_name(flavor), name].append(value)
+            values[flavor, name].append(value)
     (whose, name), its = max(values.items(), key=lambda item: len(set(item[1])))
     numbers = [value for value in its if type(value) in (int, float)]
     span = f", from {min(numbers):,.6g} to {max(numbers):,.6g}" if numbers else ""
     forever = " A lifespan of -1 has to stay -1." * (name == "lifespan" and min(numbers) < -1)
-    return f" So far {whose}'s `{name}` has had the most values: {len(set(its)):,}{span}.{forever}"
+    most = (
+        f" So far {enum_name(whose)}'s `{name}` has had the most values: {len(set(its)):,}{span}."
+    )
+    return most + _home_of_rule(world, whose) + forever
 
 
-def _busiest(world: "LearnedWorld") -> str:
-    """Sentences on the rule that has had the most cases."""
-    ((flavor, cases),) = world.cases_of.most_common(1)
-    said = f" The most, {cases:,}, are turns of {enum_name(flavor)}.{_home_of_rule(world, flavor)}"
-    for name, times in world.exact_values[flavor].most_common(1):
-        if times > cases:
-            said += (
-                f" One turn needs the exact `{name}` of several particles, and each mix is a case."
-            )
-            said += KEPT_LIFESPAN * (name == "lifespan")
-    return said
+def _busiest(world: "LearnedWorld") -> tuple[str, str]:
+    """Sentences on the rule that has had the most cases, and its cure if one is known."""
+    ((flavor, cases),) = world.tally.cases.most_common(1)
+    most = f" The most, {cases:,}, are turns of {enum_name(flavor)}."
+    cause, cure = world.tally.cause(flavor)
+    return most + _home_of_rule(world, flavor) + cause, cure
 
 
 def _home_of_rule(world: "LearnedWorld", flavor: Any) -> str:

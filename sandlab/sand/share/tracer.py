@@ -24,12 +24,6 @@ ASK, COMPARE = "ask", "compare"  # the kinds of question, beside Turbo's FLAVOR 
 MOST_TESTS = 8  # of one particle's numbers. A loop that counts up to one is better off knowing it.
 
 
-def exact_values(decisions: list[Decision]) -> list[str]:
-    """The attributes whose values were needed. Each value that one can have is another case."""
-    asks = [question[2] for question, _ in decisions if question[0] == ASK]
-    return [ask[1] for ask in asks if ask[0] is WholeStates.which_value]
-
-
 class LazyWhole(Lazy):
     """A particle's lifespan, or another whole number of its own."""
 

@@ -54,8 +54,10 @@ def remark(program: Program, cell: Cell, flavor: Any) -> str:
 def _in_turns(program: Program, turns: list[Expectation]) -> Iterator[str]:
     for board, results, rule in turns:
         seen = {_after_a_turn(program, board) for _ in range(TRIES)}
-        start = f"There, {rule}. But on the board {_shown(board)}, yours"
-        yield from (f"{start} gave {_shown(one)}." for one in sorted(seen.difference(results)))
+        start = f"There, {rule}. But from the rows {_shown(board)} yours"
+        yield from (
+            f"{start} gave {_shown(one)} instead." for one in sorted(seen.difference(results))
+        )
         for missing in (one for one in results if one not in seen):
             yield f"{start} did not give {_shown(missing)} in {TRIES} turns."
 

@@ -35,6 +35,24 @@ def on_comparisons(program: Program, cell: Cell) -> Iterator[list[str]]:
         yield remarks
 
 
+def on_lifespans(program: Program, flavor: Any, other: Any) -> str:
+    """One turn, with the `other` flavor all around."""
+    make, world = program["Particle"], program["ParticleSimulator"](3, 3)
+    for column in world.particles:
+        column[:] = [make(other) for _ in column]
+    particle = world.particles[1][1] = make(flavor)
+    cells = [(one, one.flavor, one.lifespan) for column in world.particles for one in column]
+    particle.action(world.get_neighbors(1, 1))
+    for one, old_flavor, old_lifespan in cells:
+        has_kept_it = one.flavor != old_flavor and one.lifespan == old_lifespan
+        if has_kept_it and make(one.flavor).lifespan not in (-1, old_lifespan):
+            return (
+                f" In one turn, {old_flavor.name} became {one.flavor.name} and kept its old "
+                f"lifespan, {old_lifespan}. `become` sets both the flavor and the lifespan."
+            )
+    return ""
+
+
 def on_the_edge(program: Program, flavor: Any) -> str:
     """In a world of one cell, every neighbor lies beyond the edge."""
     world = program["ParticleSimulator"](1, 1)

@@ -28,6 +28,7 @@ from .remarks import functions_in
 TURNS = 600
 MOST_TURNS = 6_000  # for a rule that has changed nothing so far
 TURNS_A_BOARD = 3  # then, since a board takes longer to lay than a turn to take
+TURNS_A_FLAVOR = 15
 TICKS = 60
 TICKS_ALONE = 300  # enough for a color to run out, at one a tick
 A_DIRECTION = (
@@ -47,7 +48,8 @@ def additions(program: Program, cell: Cell, is_brief: bool) -> str:
     with remarks.on_comparisons(program, cell) as noticed:
         tried = [_try_rule(program, cell, flavor, most) for flavor in flavors]
     for flavor in flavors:
-        noticed += [_leave_alone(program, flavor), builds.remark(program, cell, flavor)]
+        _leave_alone(program, flavor)
+        noticed += [builds.remark(program, cell, flavor), *_watched(program, flavor)]
     if written & {"Particle", "ParticleSimulator"}:
         world = _crowded(program, 10)
         for _ in range(TICKS):
@@ -61,9 +63,8 @@ def additions(program: Program, cell: Cell, is_brief: bool) -> str:
         remark += _harmless(program)
         tried.append("steered your character through a crowded world")
     if tried:
-        return (
-            f"There is no right answer here. We {' and '.join(tried)}, and nothing broke.{remark}"
-        )
+        said = f"There is no right answer here. We {' and '.join(tried)}, and nothing broke."
+        return f"{said}\n{remark.strip()}".strip()
     marks = (mark for function in functions_in(cell) for mark in function.decorator_list)
     if any(ast.unparse(mark).startswith("flavor(") for mark in marks):
         return "A later rule for the same flavor replaces this cell's, so we only loaded it."
@@ -94,7 +95,7 @@ def _try_rule(program: Program, cell: Cell, flavor: Any, most: int) -> str:
     )
 
 
-def _leave_alone(program: Program, flavor: Any) -> str:
+def _leave_alone(program: Program, flavor: Any) -> None:
     """With nothing else there to change it, a number can run on to where no color fits."""
     world = program["ParticleSimulator"](2, 2)
     for column in world.particles:
@@ -103,9 +104,13 @@ def _leave_alone(program: Program, flavor: Any) -> str:
         with one_call():
             world.tick()
         _require_sound(world, f"{tick} ticks of a world that began as all {flavor.name}")
-    with one_call():
-        edge = (remarks.on_the_edge(program, flavor) for _ in range(TICKS))
-        return next(filter(None, edge), "")
+
+
+def _watched(program: Program, flavor: Any) -> list[str]:
+    others = adapter.flavors_by_name(program["ParticleSimulator"](1, 1)).values()
+    edge = (remarks.on_the_edge(program, flavor) for _ in range(TICKS))
+    lifespans = (remarks.on_lifespans(program, flavor, one) for one in [*others] * TURNS_A_FLAVOR)
+    return [next(filter(None, turns), "") for turns in (edge, lifespans)]
 
 
 def _is_still_by_design(cell: Cell, rule: str) -> bool:
