@@ -4,6 +4,7 @@ import ast
 import functools
 from collections.abc import Callable
 from contextlib import suppress
+from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -135,6 +136,9 @@ class CourseKernel:
             with processor_time_limit(seconds):
                 for node in statements:
                     value = _execute(node, cell.filename, self.shell.user_ns)
+                    if isinstance(value, PathLike) and hasattr(value, "_repr_html_"):
+                        display(value)  # A clip or a page is shown, on whichever line it is made.
+                        value = None
         except BaseException as error:
             fault = crash_fault(error)
             if isinstance(error, TookTooLong):
@@ -147,7 +151,7 @@ class CourseKernel:
             if is_new:
                 display(views.stopped(if_stopped, fault))
             return False
-        if value is not None:
+        if value is not None and value is not ...:
             display(value)
         return True
 

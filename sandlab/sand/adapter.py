@@ -23,10 +23,13 @@ def require_simulator(simulator: Any) -> None:
             "That is text, not a world. `load_scene(name, ParticleSimulator)` opens a saved one, "
             "and `ParticleSimulator.from_board_string(text)` makes one from a board."
         )
+    if hasattr(simulator, "simulator") and not hasattr(simulator, "particles"):
+        raise TypeError("That is a canvas. Its world is its `simulator`, as in `box.simulator`.")
+    is_begun = "Simulator" in type(simulator).__name__
     for name in ("width", "height", "particles"):
         if not hasattr(simulator, name):
             raise TypeError(
-                f"A simulator has width, height and particles (task 5), "
+                f"A simulator has width, height and particles{' (task 5)' * is_begun}, "
                 f"but this {type(simulator).__name__} has no {name}."
             )
 

@@ -32,13 +32,14 @@ def record(
     seed: int | None = None,
     turbo: bool | None = None,
 ) -> Clip:
-    """Run a copy of `sim`, and save it as a .gif or an .mp4, or its last frame as a .png.
+    """Run a copy of `sim` or a Sandbox's world. Save a .gif, an .mp4, or its last frame as .png.
 
     A clip has `ticks` + 1 frames, the first of them `sim` as it is now. Each cell is `scale` pixels
     wide. `turbo` is as for Sandbox. An existing file is replaced, once the new one is whole.
     """
     path = Path(path)
     require_clip_name(path)
+    sim = getattr(sim, "simulator", sim)
     adapter.require_simulator(sim)
     checked_size("ticks", ticks, MOST_TICKS, least=0)
     if scale is not None:

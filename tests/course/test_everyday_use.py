@@ -327,3 +327,16 @@ def test_after_a_restart_an_experiment_says_that_task_20_is_not_loaded(kernel, s
     assert "without your task 20" in notebook.run(cell)
     notebook.run("%begin 18")
     assert "without your task 20" not in notebook.run(cell)
+
+
+def test_task_21_takes_a_canvas_and_shows_all_that_it_makes(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    notebook.run("%begin 20\nbox = Sandbox(ParticleSimulator(2, 2))")
+    cell = "%%task 21\nrecord(box, 'a.gif', 1)\nshare(box, 'a.html')\n..."
+    said = notebook.run(cell)
+    assert "a.gif" in said and "a.html" in said and "passed" in said and "Ellipsis" not in said
+    assert "earlier file" not in notebook.html
+    notebook.run(cell)
+    assert "earlier file" in notebook.html
+    assert "box.simulator" in notebook.run("save_scene(box, 'a.scene')")

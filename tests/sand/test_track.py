@@ -127,6 +127,8 @@ def test_odds_that_are_the_wrong_way_round_are_not_told_to_count():
         (STONE.replace("9))", "9), state={'heat': 0})") + "self.heat -= 1\nclass Particle:\n    def color(self): return 90 + self.heat, 0, 0", "failed", "It is STONE, lifespan -1, heat -91"),
         (STONE + "self.action(neighbors)", "crashed", "`action` is what calls this rule"),
         (STONE + "self.flavor = ParticleFlavor.PLANT", "passed", "STONE became PLANT and kept its old lifespan"),
+        (STONE + "self.fall(neighbors)\n    return\n    self.flow(neighbors)", "passed", "Line 6 comes after a `return`"),
+        (STONE + "self.fall(neighbors)\n    for one in neighbors.values():\n        one = Particle(one.flavor)", "passed", "on line 6 only points a name"),
         ("def stone(self, neighbors):\n    self.fall(neighbors)", "failed", "no flavor a rule"),
     ],
 )  # fmt: skip

@@ -36,6 +36,7 @@ HERE = Path(__file__).parent
 SCRIPTS = ["../turbo/kernel.js", "world.js", "brush.js", "glow.js", "recorder.js", "page.js"]
 NO_CHARACTER = "This world's character is Python, so it was left out."
 NO_OWN_CHARACTER = "A page runs no Python, so the character from your task 20 is not in it."
+REPLACED = "It has taken the place of the earlier file of that name."
 NO_DRAW = "This world's own `draw` is Python, so it was left out. Each particle has its `color`."
 
 
@@ -58,7 +59,7 @@ class SharedPage:
 
     def __init__(self, path: Path, notes: list[str], html: str) -> None:
         self.path = path
-        self.notes = notes  # on what was left out
+        self.notes = notes  # on what was left out or replaced
         self._data = html.encode()
 
     @property
@@ -132,10 +133,11 @@ def write_page(
         style=(HERE / "page.css").read_text("utf-8"),
         script="\n".join((HERE / name).read_text("utf-8") for name in SCRIPTS),
     )
+    replaced = [REPLACED] * path.exists()
     files.write_text(path, html)
     # The friend never saw this one, so only its maker is told.
     unused = [NO_OWN_CHARACTER] * (not has_character and _has_own_character())
-    return SharedPage(path, notes + unused, html)
+    return SharedPage(path, notes + unused + replaced, html)
 
 
 def checked_world(sim: Any) -> Any:

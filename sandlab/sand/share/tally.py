@@ -34,7 +34,7 @@ class CaseTally:
                 cure = (
                     "`become` sets both, as in `neighbor.become(ParticleFlavor.FIRE)`."
                     if name == "flavor"
-                    else f"Have each particle set its own, as `self.{name}`, and only read a neighbor's."
+                    else f"Have each particle set only its own, as `self.{name}`."
                 )
                 return (
                     f" It sets the `{name}` of its {enum_name(whose)} neighbors and leaves their "

@@ -36,8 +36,12 @@ BUILDS = {
         Expectation("... .s. bbb", ["... .s. bbb"], "sand slides only into an EMPTY diagonal"),
     ],
 }
-# The metal's neighbor above, that neighbor's heat, and the metal's heat after its turn.
-HEATS = [("METAL", 50, 47), ("METAL", 0, 0), ("FIRE", 0, 180)]
+# The metal's neighbor above, that neighbor's heat, the metal's heat after its turn, and why.
+HEATS = [
+    ("METAL", 50, 47, "heat is 3 less than the hottest neighbor's"),
+    ("METAL", 0, 0, "heat is never below 0"),
+    ("FIRE", 0, 180, "FIRE heats the metal beside it"),
+]
 
 
 def remark(program: Program, cell: Cell, flavor: Any) -> str:
@@ -70,7 +74,7 @@ def _after_a_turn(program: Program, board: str) -> str:
 
 
 def _in_heat(program: Program, metal: Any) -> Iterator[str]:
-    for above, its_heat, due in HEATS if hasattr(program["Particle"](metal), "heat") else []:
+    for above, its_heat, due, rule in HEATS if hasattr(program["Particle"](metal), "heat") else []:
         world = _world(program, "bbb bbb bbb")
         column = world.particles[1]
         column[1:] = map(program["Particle"], [metal, program.space["ParticleFlavor"][above]])
@@ -80,7 +84,7 @@ def _in_heat(program: Program, metal: Any) -> Iterator[str]:
         if (heat := getattr(column[1], "heat", None)) != due:
             neighbor = f"{above} of heat {its_heat}" if above == "METAL" else above
             yield (
-                f"There, cold metal under {neighbor} gets a heat of {due}. "
+                f"There, {rule}: cold metal under {neighbor} gets a heat of {due}. "
                 f"Yours got {clipped(repr(heat))}."
             )
 

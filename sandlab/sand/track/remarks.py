@@ -5,13 +5,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from enum import Enum
+from itertools import pairwise
 from typing import Any
 
 from sandlab.checker import Cell, Program, near_miss
 
 
 def on_the_source(cell: Cell) -> str:
-    return _nearly_the_same_names(cell) or _without_self(cell)
+    return _nearly_the_same_names(cell) or _without_self(cell) or _without_effect(cell)
 
 
 @contextmanager
@@ -97,6 +98,24 @@ def _without_self(cell: Cell) -> str:
                 f" Line {name.lineno} has a plain `{name.id}`, which is not the particle's. "
                 f"Did you mean `self.{name.id}`?"
             )
+    return ""
+
+
+def _without_effect(cell: Cell) -> str:
+    for node in ast.walk(cell.tree):
+        lines = node.body if isinstance(node, ast.FunctionDef | ast.For | ast.If) else []
+        for line, following in pairwise(lines):
+            if isinstance(line, ast.Return):
+                return f" Line {following.lineno} comes after a `return`, so it never runs."
+        if isinstance(node, ast.For) and isinstance(node.target, ast.Name):
+            name = node.target.id
+            uses = [n for n in ast.walk(node) if isinstance(n, ast.Name) and n.id == name]
+            last = max(uses, key=lambda use: (use.lineno, -use.col_offset))
+            if last is not node.target and isinstance(last.ctx, ast.Store):
+                return (
+                    f" `{name} = ...` on line {last.lineno} only points a name at something else. "
+                    "To change a particle, set its attributes, or call its `become`."
+                )
     return ""
 
 
