@@ -130,8 +130,8 @@ def writing(path: Path, first: Pixels, scale: int | None = None) -> Iterator[Wri
 class Clip:
     """A finished recording. As a cell's value, it shows itself."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, has_replaced: bool = False) -> None:
+        self.path, self.has_replaced = path, has_replaced
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -142,4 +142,5 @@ class Clip:
     def _repr_html_(self) -> str:
         fits = self.path.stat().st_size <= MOST_SHOWN_BYTES
         data = base64.b64encode(self.path.read_bytes()).decode() if fits else None
-        return str(macros("canvas/views.html").clip(self.path, self.path.suffix.lower()[1:], data))
+        kind = self.path.suffix.lower()[1:]
+        return str(macros("canvas/views.html").clip(self.path, kind, data, self.has_replaced))

@@ -48,13 +48,14 @@ def record(
         world = Simulation(FastSimulator(sim, seed))
     else:
         world = Simulation(adapter.clone(adapter.unwrapped(sim)))
+    finished = Clip(path, has_replaced=path.exists())
     with (
         nullcontext() if seed is None else seeded(seed),
         writing(path, world.draw(), scale) as clip,
     ):
         for _ in trange(ticks, desc="Recording", unit="tick", leave=False, delay=0.5):
             clip.send(world.frame())
-    return Clip(path)
+    return finished
 
 
 def film(scene: Path, output: Path, rules: str | None, **options: Any) -> str:

@@ -338,5 +338,5 @@ def test_task_21_takes_a_canvas_and_shows_all_that_it_makes(kernel, saved):
     assert "a.gif" in said and "a.html" in said and "passed" in said and "Ellipsis" not in said
     assert "earlier file" not in notebook.html
     notebook.run(cell)
-    assert "earlier file" in notebook.html
+    assert notebook.html.count("earlier file") == 2
     assert "box.simulator" in notebook.run("save_scene(box, 'a.scene')")

@@ -129,6 +129,7 @@ def test_odds_that_are_the_wrong_way_round_are_not_told_to_count():
         (STONE + "self.flavor = ParticleFlavor.PLANT", "passed", "STONE became PLANT and kept its old lifespan"),
         (STONE + "self.fall(neighbors)\n    return\n    self.flow(neighbors)", "passed", "Line 6 comes after a `return`"),
         (STONE + "self.fall(neighbors)\n    for one in neighbors.values():\n        one = Particle(one.flavor)", "passed", "on line 6 only points a name"),
+        (STONE + "self.fall(neighbors)\n    if self.flavor in ['SAND']: pass", "passed", "Write `ParticleFlavor.SAND`"),
         ("def stone(self, neighbors):\n    self.fall(neighbors)", "failed", "no flavor a rule"),
     ],
 )  # fmt: skip

@@ -80,7 +80,7 @@ def test_the_largest_board_is_shown_whole():
     ("arguments", "complaint"),
     [
         ([ParticleSimulator], "That is the class"),
-        (["s.w"], "this str has no width"),
+        (["s.w"], "That is text, not a world"),
         ([ParticleSimulator(9, 8)], "1 to 64 cells"),
         ([ParticleSimulator(1, 1), "one"], "seed must be"),
         ([type("Early", (), vars(ParticleSimulator(1, 1)))()], "no `tick`"),

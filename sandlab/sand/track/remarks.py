@@ -11,8 +11,9 @@ from typing import Any
 from sandlab.checker import Cell, Program, near_miss
 
 
-def on_the_source(cell: Cell) -> str:
-    return _nearly_the_same_names(cell) or _without_self(cell) or _without_effect(cell)
+def on_the_source(program: Program, cell: Cell) -> str:
+    found = _nearly_the_same_names(cell) or _without_self(cell) or _without_effect(cell)
+    return found or _text_for_a_flavor(cell, program.space["ParticleFlavor"].__members__)
 
 
 @contextmanager
@@ -98,6 +99,22 @@ def _without_self(cell: Cell) -> str:
                 f" Line {name.lineno} has a plain `{name.id}`, which is not the particle's. "
                 f"Did you mean `self.{name.id}`?"
             )
+    return ""
+
+
+def _text_for_a_flavor(cell: Cell, flavors: dict[str, Any]) -> str:
+    for node in (node for node in ast.walk(cell.tree) if isinstance(node, ast.Compare)):
+        right = node.comparators[0]
+        others = (
+            getattr(right, "elts", [right]) if getattr(node.left, "attr", "") == "flavor" else []
+        )
+        for text in (one.value for one in others if isinstance(one, ast.Constant)):
+            name = str(text).upper()
+            if name in flavors and flavors[name] != text:
+                return (
+                    f" Line {node.lineno} compares a flavor with the text `{text!r}`, and those "
+                    f"are never equal. Write `ParticleFlavor.{name}`."
+                )
     return ""
 
 

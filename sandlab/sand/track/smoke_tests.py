@@ -57,7 +57,7 @@ def additions(program: Program, cell: Cell, is_brief: bool) -> str:
                 world.frame()
         _require_sound(world, "your changes")
         tried.append(f"ran a crowded world for {TICKS} ticks")
-    remark = "".join(noticed) + remarks.on_the_source(cell)
+    remark = "".join(noticed) + remarks.on_the_source(program, cell)
     if "Character" in written:
         _steer(program)
         remark += _harmless(program)
