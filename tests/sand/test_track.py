@@ -203,3 +203,10 @@ def test_a_build_that_was_misread_passes_and_is_told_how_it_differs(name, edit, 
     right = SAND.task(20).answers[name]
     assert said(right).endswith("nothing broke.")
     assert words in said(right.replace(*edit))
+
+
+def test_a_build_that_changes_nothing_is_told_how_it_differs_too():
+    code = SAND.task(20).answers["heat"].replace("self.heat = 180", "pass")
+    cells = [*answers()[:19], Cell(20, f"%%task 20 heat\n{code}", "heat")]
+    verdict = check_cells(cells, known=_known)[20]
+    assert verdict.status == "failed" and "under FIRE gets a heat of 180" in verdict.message

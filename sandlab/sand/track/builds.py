@@ -40,19 +40,16 @@ BUILDS = {
 HEATS = [
     ("METAL", 50, 47, "heat is 3 less than the hottest neighbor's"),
     ("METAL", 0, 0, "heat is never below 0"),
-    ("FIRE", 0, 180, "FIRE heats the metal beside it"),
+    ("FIRE", 0, 180, "FIRE has the last word"),
 ]
 
 
-def remark(program: Program, cell: Cell, flavor: Any) -> str:
+def remark(program: Program, cell: Cell, flavor: Any, has_passed: bool = True) -> str:
     differences = _in_turns(program, BUILDS.get((cell.name, flavor.name), []))
     if (cell.name, flavor.name) == ("heat", "METAL"):
         differences = _in_heat(program, flavor)
-    difference = next(differences, "")
-    return (
-        difference
-        and f" It is not the notebook's build, which is fine if you meant it. {difference}"
-    )
+    fine = ", which is fine if you meant it" * has_passed
+    return next((f" It is not the notebook's build{fine}. {one}" for one in differences), "")
 
 
 def _in_turns(program: Program, turns: list[Expectation]) -> Iterator[str]:

@@ -35,6 +35,10 @@ A_DIRECTION = (
     "That is a direction, not the particle that lies there, which is `neighbors[direction]`. "
     "For a loop over the particles, there is `neighbors.values()`."
 )
+IF_IT_SITS_STILL = (
+    " If it is meant to sit still, as stone does, make the whole rule one line in quotes, such as "
+    '`"It sits still."`'
+)
 CALLS_ITSELF = "`action` is what calls this rule. To fall, call `self.fall(neighbors)` instead."
 KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"]
 
@@ -87,11 +91,10 @@ def _try_rule(program: Program, cell: Cell, flavor: Any, most: int) -> str:
     if any(_take_turn(program, flavor, 2, TURNS_A_BOARD) for _ in range(boards)):
         return tried
     all_new = " Each particle had its state as it starts, so something has to set the rule off."
+    general = all_new * bool(program["Particle"].STARTS.get(flavor)) + IF_IT_SITS_STILL
     raise Complaint(
         f"We gave {flavor.name} {most:,} turns among all kinds of neighbors, and its rule never "
-        f"changed anything.{all_new * bool(program['Particle'].STARTS.get(flavor))} If it is "
-        "meant to sit still, as stone does, make the whole rule one line in quotes, such as "
-        '`"It sits still."`'
+        f"changed anything.{builds.remark(program, cell, flavor, has_passed=False) or general}"
     )
 
 
