@@ -30,17 +30,19 @@ def advised(
 
     unproved = [text for _, text in found if isinstance(text, str) and not mend]
     advice, *more = list(filter(None, [fault.advice, slip and slip.says])) or unproved[:1] or [""]
-    enough, line = _what_is_enough(cell, trial, search, mend)
+    enough, line = _what_is_enough(cell, trial, search, mend, bool(fault.advice))
     number = line or (slip.line if slip else fault.number)
     return fault._replace(advice=advice, mend="\n".join([*more, *enough]), number=number)
 
 
 def _what_is_enough(
-    cell: Cell, trial: Trial, search: MendSearch, mend: Edit | None
+    cell: Cell, trial: Trial, search: MendSearch, mend: Edit | None, is_explained: bool
 ) -> tuple[list[str], int | None]:
     """Sentences on it, and the line if changing one line is enough."""
-    if mend and not search.is_borrowed(mend):
+    if mend and not (search.is_borrowed(mend) and _is_a_whole_line(cell, mend)):
         return [_enough(cell, trial, mend)], mend.line
+    if mend is None and is_explained:
+        return [], None
     lines = sorted({edit.line for edit in search.first_pair()})
     if len(lines) == 1:
         return [_both_enough(trial, lines, None)], lines[0]
@@ -48,9 +50,7 @@ def _what_is_enough(
         return [_both_enough(trial, lines, None)] if lines else [], None
     if lines and mend.line not in lines:
         return [_both_enough(trial, lines, mend)], mend.line
-    return [_enough(cell, trial, mend)] + [MAY_BE_ELSEWHERE] * _is_a_whole_line(
-        cell, mend
-    ), mend.line
+    return [_enough(cell, trial, mend), MAY_BE_ELSEWHERE], mend.line
 
 
 def _is_a_whole_line(cell: Cell, mend: Edit) -> bool:
