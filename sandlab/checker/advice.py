@@ -56,7 +56,9 @@ def _what_is_enough(
 def _is_a_whole_line(cell: Cell, mend: Edit) -> bool:
     """In place of one of the learner's, and not of a gap."""
     is_a_gap = cell.lines[mend.line - 1].strip() in ("pass", "...")
-    return mend.changes[0][1] in ("body", "orelse") and not (mend.adds_a_line or is_a_gap)
+    parent, field, _ = mend.changes[0]
+    is_whole = field in ("body", "orelse") or isinstance(parent, ast.Return)
+    return is_whole and not (mend.adds_a_line or is_a_gap)
 
 
 def _goal(trial: Trial) -> str:
