@@ -10,7 +10,7 @@ from sandlab.course import remarks
 from sandlab.course.session import Session
 from sandlab.program.cells import Cell, parts_written
 from sandlab.support.errors import near_miss
-from sandlab.support.faults import Fault
+from sandlab.support.faults import Fault, Status
 
 MOST_LEFT_OUT = 4  # cells to try doing without, latest first
 MOST_NAMED = 4
@@ -90,6 +90,13 @@ def _additions(cell: Cell) -> set[str]:
     return methods | {"@" + ast.unparse(call).replace("'", '"') for call in calls}
 
 
+def _crashed_in(cell: Cell, fault: Fault | None) -> bool:
+    if fault is None or fault.status != Status.CRASHED:
+        return False
+    places = [fault.place, *(place for place, _ in fault.calls)]
+    return any(place.startswith(f"{cell.label},") for place in places)
+
+
 def _may_be_theirs(session: Session, fault: Fault, cell: Cell, others: list[Cell]) -> bool:
     """Not if the cause is known, or the cell has just the same fault by itself."""
     if fault.stops_work or fault.advice:
@@ -102,6 +109,13 @@ def _on_its_neighbors(session: Session, verdict: Verdict, cell: Cell) -> Iterato
     """A named cell that has been renamed or deleted is still loaded."""
     task = session.track.task(cell.task)
     others = [c for c in session.cells() if c.task == cell.task and c.name != cell.name]
+    # A crowded world runs every rule. Leaving a third cell out would only change its dice.
+    if home := next((c for c in others if _crashed_in(c, verdict.fault)), None):
+        yield (
+            f"The crash is in your {home.label}, which is loaded too: look there first. If you "
+            f"have renamed or deleted it, `%forget {home.number_and_name}` sets it aside."
+        )
+        return
     if verdict.fault and not (others and _may_be_theirs(session, verdict.fault, cell, others)):
         return
     for other in reversed(others[-MOST_LEFT_OUT:] if verdict.fault else others):

@@ -340,3 +340,12 @@ def test_task_21_takes_a_canvas_and_shows_all_that_it_makes(kernel, saved):
     notebook.run(cell)
     assert notebook.html.count("earlier file") == 2
     assert "box.simulator" in notebook.run("save_scene(box, 'a.scene')")
+
+
+def test_a_crash_in_another_cells_rule_is_put_down_to_that_cell(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    notebook.run(flavor("first", "OIL"))
+    notebook.run(flavor("second", "GAS").replace("self.fall(neighbors)", "self.move_into(1)"))
+    said = notebook.run("%%task 20 heat\n" + SAND.task(20).answers["heat"])
+    assert "The crash is in your task 20 second" in said and "first`" not in said
