@@ -65,7 +65,6 @@ class MendSearch:
 
     def slips(self) -> Iterator[tuple[Unit, Edit | str]]:
         track = self._trial.setting.track
-        methods = {part.partition(".")[2] for part in track.introduced} - {""}
         model = ast.parse(model_source(track, None).text)
         should_return = {
             unit: slips.value_is_wanted(getattr(unit.node, "name", ""), self._tree, model)
@@ -73,7 +72,7 @@ class MendSearch:
         }
         for slip in [*slips.SLIPS, *getattr(track.checks, "SLIPS", [])]:
             for unit in self.units:
-                known = methods, self._vocabulary, self._trial.yours, should_return[unit]
+                known = track.method_names, self._vocabulary, self._trial.yours, should_return[unit]
                 suspect = slips.Suspect(unit.node, self._finding, *known)
                 if isinstance(unit.node, Function) or slip in slips.SLIPS:
                     yield from ((unit, found) for found in slip(suspect))

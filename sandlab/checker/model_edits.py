@@ -57,13 +57,12 @@ def model_edits(unit: ast.stmt, model: ast.AST) -> Iterator[Edit]:
             yield from (slot.edit(ast.Name(name, ast.Load())) for name in own)
         if slot.field == "slice" and isinstance(slot.node, ast.Name):
             yield from (slot.edit(expression(f"{slot.node.id} + {name}")) for name in own)
+    # A `return` ahead of the learner's lines would only leave them out.
+    others = [line for line in lines if not isinstance(line, ast.Return)]
     for slot in statements:
-        # A `return` ahead of the learner's lines would only leave them out.
         block = getattr(slot.parent, slot.field)
-        others = [line for line in lines if not isinstance(line, ast.Return)]
-        yield from (
-            slot.edit(slot.node, one) for one in (lines if block[-1] is slot.node else others)
-        )
+        following = lines if block[-1] is slot.node else others
+        yield from (slot.edit(slot.node, line) for line in following)
         if block[0] is slot.node:
             yield from (slot.edit(line, slot.node) for line in others)
     for slot in slots(unit, ast.Dict):

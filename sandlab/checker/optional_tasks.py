@@ -30,7 +30,7 @@ def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
     if result.fault is None or result.fault.status != Status.FAILED or result.fault.number:
         return result
     tree, first_line = ast.parse("\n".join(cell.lines)), cell.text.partition("\n")[0]
-    methods = {part.partition(".")[2] for part in loader.track.introduced} - {""}
+    methods = loader.track.method_names
     nothing = Program(loader.track.module, loader.track.names)
     suspects = [
         slips.Suspect(node, Finding(result.fault), methods, set(), nothing, should_return=False)

@@ -186,6 +186,10 @@ class Track:
         written = parts_written(self._model_cells[task.number])
         return [part for part in task.parts if part in written]
 
+    @cached_property
+    def method_names(self) -> set[str]:
+        return {part.partition(".")[2] for part in self.introduced} - {""}
+
     def names_in(self, code: str) -> set[str]:
         return set(re.findall(r"\w+", code)).intersection(self.names)
 
