@@ -4,15 +4,16 @@ from sandlab.checker.cases import LONGEST, Case, Snippet, plain, same_truth
 from sandlab.checker.common_checks import enum_members, one_call, printout
 from sandlab.checker.edits import Edit
 from sandlab.checker.explain import how_often
+from sandlab.checker.probes import Probes
 from sandlab.checker.slips import Suspect
 from sandlab.checker.trial import Trial, do_nothing
 from sandlab.checker.values import as_int, by_value, own_attributes
 from sandlab.odds.lazy_numbers import settled
 from sandlab.program.cells import Cell, parts_written
 from sandlab.program.loading import Program
-from sandlab.support.errors import Complaint, clipped, near_miss
+from sandlab.support.errors import Complaint, annotated, clipped, near_miss
 from sandlab.support.objects import enum_name
-from sandlab.support.pictures import UNKNOWN_COLOR, Tile, Tiles, is_color
+from sandlab.support.pictures import UNKNOWN_COLOR, Figure, Tile, Tiles, is_color
 
 __all__ = [
     "LONGEST",
@@ -21,12 +22,15 @@ __all__ = [
     "Cell",
     "Complaint",
     "Edit",
+    "Figure",
+    "Probes",
     "Program",
     "Snippet",
     "Suspect",
     "Tile",
     "Tiles",
     "Trial",
+    "annotated",
     "as_int",
     "by_value",
     "clipped",

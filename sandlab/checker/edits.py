@@ -47,6 +47,7 @@ class Edit(NamedTuple):
     says: str = ""  # for a slip, what it is
     is_certain: bool = False  # a slip that is wrong whatever was meant
     adds_a_line: str = ""  # where, in words that the line's number follows
+    is_evident: bool = False  # what it says is true of the text alone, whatever the names hold
 
     @contextmanager
     def applied(self) -> Iterator[None]:

@@ -150,7 +150,7 @@ def clash_fault(name: str, earlier: Cell, later: Cell, line: int, checked: Cell)
         Status.FAILED,
         found=(
             f"`{name}` means one thing in {earlier.label} and another in {later.label}. "
-            f"All your cells make one program, so this would break {earlier.label}."
+            "All your cells make one program, which has room for only one of them."
         ),
         place=f"{later.label}, line {line}",
         line=later.lines[line - 1].strip(),

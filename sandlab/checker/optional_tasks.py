@@ -15,9 +15,8 @@ from sandlab.checker.steps import Result, step_name
 from sandlab.checker.track import Track
 from sandlab.checker.trial import Finding
 from sandlab.program.cells import Cell
-from sandlab.program.loading import Program
 from sandlab.program.statements import Function
-from sandlab.support.errors import Complaint, crash_fault, is_dangerous
+from sandlab.support.errors import Complaint, annotations_of, crash_fault, is_dangerous
 from sandlab.support.faults import Fault, Status
 from sandlab.support.step_limit import placing_loops
 
@@ -25,22 +24,16 @@ MOST_SLIPS = 4
 
 
 def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
-    """A slip is told if the cell passes once it is mended."""
+    """A slip is told if the cell passes once it is mended, or if it is one whatever was meant."""
     result = _smoke_tested(loader, cell, stand_ins)
-    if result.fault is None or result.fault.status != Status.FAILED or result.fault.number:
+    fault = result.fault
+    if fault and (fault.status != Status.FAILED or fault.number):
         return result
-    tree, first_line = ast.parse("\n".join(cell.lines)), cell.text.partition("\n")[0]
-    methods = loader.track.method_names
-    nothing = Program(loader.track.module, loader.track.names)
-    suspects = [
-        slips.Suspect(node, Finding(result.fault), methods, set(), nothing, should_return=False)
-        for node in ast.walk(tree)
-        if isinstance(node, Function)
-    ]
-    kinds = [*slips.SLIPS, *getattr(loader.track.checks, "SLIPS", [])]
-    found = (slip for kind in kinds for one in suspects for slip in kind(one))
-    plain = _plain_variables(tree)
-    edits = [slip for slip in found if isinstance(slip, Edit) and slip.line not in plain]
+    tree = ast.parse("\n".join(cell.lines))
+    edits = _slips(loader, tree, stand_ins, fault)
+    evident = list({edit.says: 0 for edit in edits if edit.is_evident})[:MOST_SLIPS]
+    if fault is None:
+        return result._replace(notes=[*result.notes[:1], *evident, *result.notes[1:]])
     trials = [[edit] for edit in edits[:MOST_SLIPS]]
     if len(certain := [edit for edit in edits if edit.is_certain]) > 1:
         trials.append(certain)
@@ -49,14 +42,30 @@ def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
         with ExitStack() as undo:
             for edit in together:
                 undo.enter_context(edit.applied())
-            mended = replace(cell, text=f"{first_line}\n{ast.unparse(tree)}")
+            mended = replace(cell, text=f"{cell.text.splitlines()[0]}\n{ast.unparse(tree)}")
         cells = [mended if other == cell else other for other in loader.cells]
         aside = Loader(loader.track, cells, loader.steps.aside())
         if not _smoke_tested(aside, mended, stand_ins, is_brief=True).fault:
             advice = "\n".join(edit.says for edit in together)
-            number = together[0].line
-            return result._replace(fault=result.fault._replace(advice=advice, number=number))
-    return result
+            return result._replace(fault=fault._replace(advice=advice, number=together[0].line))
+    return result._replace(fault=fault._replace(advice="\n".join([*evident, fault.advice]).strip()))
+
+
+def _slips(
+    loader: Loader, tree: ast.AST, stand_ins: Collection[str], fault: Fault | None
+) -> list[Edit]:
+    track, finding = loader.track, Finding(fault or Fault(Status.PASSED))
+    kinds = [*slips.SLIPS, *getattr(track.checks, "SLIPS", [])]
+    functions = [node for node in ast.walk(tree) if isinstance(node, Function)]
+    undecorated = Edit(0, [(function, "decorator_list", []) for function in functions])
+    with loader.at(track.required[-1].number, stand_ins) as first, undecorated.applied():
+        suspects = [
+            slips.Suspect(node, finding, track.method_names, set(), first, should_return=False)
+            for node in functions
+        ]
+        found = [slip for kind in kinds for one in suspects for slip in kind(one)]
+    plain = _plain_variables(tree)
+    return [slip for slip in found if isinstance(slip, Edit) and slip.line not in plain]
 
 
 def _plain_variables(tree: ast.AST) -> set[int]:
@@ -94,8 +103,7 @@ def _smoke_tested(
             work = partial(loader.limited, partial(smoke_test, program, cell, is_brief))
             return Result(None, [placing_loops(work, 10 * limits.CALL_STEPS), *notes])
         except Complaint as complaint:
-            return Result(Fault(Status.FAILED, found=str(complaint)))
+            return Result(Fault(Status.FAILED, found=str(complaint), **annotations_of(complaint)))
         except BaseException as error:
-            fault = crash_fault(error)
-            tried = "\n".join(getattr(error, "__notes__", []))
-            return Result(fault._replace(tried=tried, stops_work=is_dangerous(error)))
+            fault = crash_fault(error)._replace(**annotations_of(error))
+            return Result(fault._replace(stops_work=is_dangerous(error)))

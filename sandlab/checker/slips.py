@@ -175,7 +175,7 @@ def or_with_a_constant(suspect: Suspect) -> Iterator[Edit]:
                 "never compared with `x`: unless it is 0 or empty, it always counts as true. "
                 "Each side needs a comparison of its own."
             )
-            yield Edit(node.lineno, [(node, "values", values)], says, True)
+            yield Edit(node.lineno, [(node, "values", values)], says, True, is_evident=True)
 
 
 def not_called(suspect: Suspect) -> Iterator[Edit]:
@@ -191,7 +191,16 @@ def not_called(suspect: Suspect) -> Iterator[Edit]:
         )
         is_certain = isinstance(slot.parent, ast.Expr) or slot.field == "test"
         for arguments in ([], [expression(name) for name in suspect.parameters[1:]]):
-            yield slot.edit(ast.Call(slot.node, arguments, []), says=says, is_certain=is_certain)
+            edit = slot.edit(ast.Call(slot.node, arguments, []), says=says, is_certain=is_certain)
+            yield edit._replace(is_evident=isinstance(slot.parent, ast.Expr))
+
+
+def auto_not_called(suspect: Suspect) -> Iterator[Edit]:
+    bare = [s for s in suspect.slots(ast.Name) if s.node.id == "auto" and s.field == "value"]
+    if bare:
+        line = min(slot.node.lineno for slot in bare)
+        says = f"Line {line} names `auto` but does not call it. Each member needs `auto()`."
+        yield Edit(line, put_all((slot, expression("auto()")) for slot in bare), says, True)
 
 
 def comparison_for_assignment(suspect: Suspect) -> Iterator[Edit]:
@@ -201,9 +210,8 @@ def comparison_for_assignment(suspect: Suspect) -> Iterator[Edit]:
             target = type(value.left)(**{**vars(value.left), "ctx": ast.Store()})
             says = f"Line {value.lineno} asks a question with `==`. To set a value, use one `=`."
             if [type(op) for op in value.ops] == [ast.Eq]:
-                yield slot.edit(
-                    ast.Assign([target], value.comparators[0]), says=says, is_certain=True
-                )
+                edit = slot.edit(ast.Assign([target], value.comparators[0]), says=says)
+                yield edit._replace(is_certain=True, is_evident=True)
 
 
 def text_for_a_member(suspect: Suspect) -> Iterator[Edit]:
@@ -237,6 +245,7 @@ SLIPS: list[Slip] = [
     never_set,
     missing_self,
     or_with_a_constant,
+    auto_not_called,
     not_called,
     missing_return,
     return_on_some_paths,

@@ -121,10 +121,13 @@ def _on_its_neighbors(session: Session, verdict: Verdict, cell: Cell) -> Iterato
     for other in reversed(others[-MOST_LEFT_OUT:] if verdict.fault else others):
         forget = f"`%forget {session.track.label(other.task)} {other.name}`"
         if verdict.fault is None:
-            if not other.syntax_fault() and ast.dump(other.tree) == ast.dump(cell.tree):
+            if both := sorted(_additions(cell) & _additions(other))[:MOST_NAMED]:
+                is_hidden = other.position > cell.position
+                runs = "That cell" if is_hidden else "This cell"
                 yield (
-                    f"Your {other.label} has the same code, and is loaded too. "
-                    f"If you have renamed it, {forget} sets the old one aside."
+                    f"Your {other.label} has {', '.join(f'`{one}`' for one in both)} too. {runs} "
+                    f"was begun later, so its version is the one that runs. {forget} sets "
+                    f"{other.label} aside."
                 )
         elif not session.verdict(task, cell.name, without=[other]).fault:
             yield (

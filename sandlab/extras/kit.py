@@ -50,9 +50,9 @@ class Kit:
             LOOKS={},
             BLANK=self.ParticleFlavor.EMPTY,
             STARTS={},
-            NOT_STATE=frozenset(["flavor", "lifespan", *attributes(sample.particles[0][0])]).union(
-                *map(assigned_in, functions_of(particle))
-            ),
+            BASE_ATTRIBUTES=frozenset(
+                ["flavor", "lifespan", *attributes(sample.particles[0][0])]
+            ).union(*map(assigned_in, functions_of(particle))),
         )
         self.ParticleSimulator = _on_top_of(
             simulator,
@@ -131,7 +131,7 @@ class Kit:
             if not isinstance(name, str) or not name.isidentifier() or name.startswith("__"):
                 raise ValueError(f'State needs a name of one word, such as "heat", not {name!r}.')
             taken = getattr(self.Particle, name, None)
-            if name in self.Particle.NOT_STATE or callable(taken) or isinstance(taken, dict):
+            if name in self.Particle.BASE_ATTRIBUTES or callable(taken) or isinstance(taken, dict):
                 raise ValueError(f"A particle already has `{name}`. Give this state another name.")
 
     def _give_state(self, flavor: Any, state: dict[str, Any]) -> None:
@@ -186,7 +186,7 @@ class Kit:
         started = set().union(*cls.STARTS.values())
         if "__init__" in vars(cls):
             cls.HAS_OWN_INIT = True
-            started |= assigned_in(cls.__init__) - cls.NOT_STATE
+            started |= assigned_in(cls.__init__) - cls.BASE_ATTRIBUTES
         for name in started & vars(cls).keys():
             if not hasattr(value := vars(cls)[name], "__get__"):
                 setattr(cls, name, Default(name, value))

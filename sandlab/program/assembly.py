@@ -112,6 +112,9 @@ def _merged(pieces: list[_Piece], in_use: set[str], clashes: list[Clash]) -> lis
             _add_members(piece, piece)
         taken = {name for name in bound & owners.keys() if owners[name].cell != piece.cell}
         differing = {n for n in taken if _meaning(n, owners[n].node) != _meaning(n, node)}
+        is_nameless = _is_registered(node) and all(_is_registered(owners[n].node) for n in taken)
+        if is_nameless and not differing & in_use:
+            taken = differing = set()
         if differing & in_use or (differing and isinstance(node, statements.Definition)):
             name = min(differing & in_use or differing)
             clashes.append(Clash(name, owners[name].cell, piece.cell, node.lineno))
@@ -120,6 +123,12 @@ def _merged(pieces: list[_Piece], in_use: set[str], clashes: list[Clash]) -> lis
             if not isinstance(node, ast.For):  # A loop's variables are nobody's to keep.
                 owners |= dict.fromkeys(bound, piece)
     return merged
+
+
+def _is_registered(node: ast.stmt) -> bool:
+    """By a decorator such as `@flavor("OIL")`. Unless code uses its name, any name will do."""
+    marks = node.decorator_list if isinstance(node, statements.Function) else []
+    return any(isinstance(mark, ast.Call) and isinstance(mark.func, ast.Name) for mark in marks)
 
 
 def _meaning(name: str, node: ast.stmt) -> str:

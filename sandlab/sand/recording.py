@@ -67,14 +67,15 @@ def film(scene: Path, output: Path, rules: str | None, **options: Any) -> str:
     classes = {"base": lambda: ParticleSimulator, "extras": lambda: type(with_extras), "own": _own}
     try:
         world = load_scene(scene, classes[rules]() if rules else None)
-        record(world, output, **options)
+        clip = record(world, output, **options)
     except Exception as error:
         crash = errors.crash_fault(error)
         if rules == "own" and crash.place.startswith("task"):
             raise ValueError(f"Your code stopped at {crash.place}. {crash.found}") from None
         raise
     whose = "your own" if rules == "own" else "sandlab's"
-    return f"Recorded {output}, under {whose} rules."
+    replaced = " It has replaced an earlier file of that name." * clip.has_replaced
+    return f"Recorded {output}, under {whose} rules.{replaced}"
 
 
 def _own() -> type:

@@ -11,6 +11,7 @@ None of this does anything to particles that hold no state, which is why Turbo n
 import dis
 from collections.abc import Callable
 from copy import deepcopy
+from enum import Enum
 from functools import wraps
 from typing import Any, ClassVar
 
@@ -25,7 +26,7 @@ class _Turn:
 
 
 class KeepsState:
-    NOT_STATE: ClassVar[frozenset[str]]  # what the program beneath the kit looks after itself
+    BASE_ATTRIBUTES: ClassVar[frozenset[str]]  # what the program beneath the kit looks after itself
     STARTS: ClassVar[dict[Any, dict[str, Any]]]  # each flavor's declared state
     HAS_OWN_INIT: ClassVar[bool] = False
 
@@ -39,7 +40,7 @@ class KeepsState:
 
     def __getattr__(self, name: str) -> Any:
         """State that was reset, or is newer than this particle, starts when it is first read."""
-        if not name.startswith("__") and name not in type(self).NOT_STATE:
+        if not name.startswith("__") and name not in type(self).BASE_ATTRIBUTES:
             _start(self)
         return object.__getattribute__(self, name)
 
@@ -55,12 +56,12 @@ class Default:
 
 
 def state_of(particle: Any) -> dict[str, Any]:
-    others = type(particle).NOT_STATE
+    others = type(particle).BASE_ATTRIBUTES
     return {name: value for name, value in _held(particle).items() if name not in others}
 
 
 def holds_state(particle: Any) -> bool:
-    return not type(particle).NOT_STATE.issuperset(_held(particle))
+    return not type(particle).BASE_ATTRIBUTES.issuperset(_held(particle))
 
 
 def declared(cls: Any, flavor: Any) -> dict[str, Any]:
@@ -134,6 +135,12 @@ def _carrying(method: Method, both_ways: bool) -> Method:
         pair = [one for one in (*arguments, *named.values()) if isinstance(one, KeepsState)]
         if len(pair) == 2 and any(map(holds_state, pair)):
             return carry(*pair, *arguments, **named)
+        if len(arguments) == 2 and isinstance(other := arguments[1], Enum) and not named:
+            # Python would let it set a flavor on the enum's member, and the particle would vanish.
+            raise TypeError(
+                f"`{method.__name__}` needs a particle, such as `neighbors[Direction.DOWN]`, "
+                f"but it was given the name {other.name}."
+            )
         return method(*arguments, **named)
 
     return move

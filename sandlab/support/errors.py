@@ -2,12 +2,16 @@
 
 import difflib
 import dis
+import inspect
 import linecache
 import re
 import traceback
+from collections import Counter
 from collections.abc import Iterable
+from enum import EnumType
 from pathlib import Path
 from types import FrameType
+from typing import Any
 
 from sandlab.support.faults import Fault, Status
 from sandlab.support.objects import is_learners
@@ -56,6 +60,16 @@ class Explained(Complaint):
     fault: Fault
 
 
+def annotated(error: BaseException, **fields: Any) -> BaseException:
+    """The same error. Its fault will have these fields, such as `tried` and `advice`."""
+    vars(error).setdefault("fault_fields", {}).update(fields)
+    return error
+
+
+def annotations_of(error: BaseException) -> dict[str, Any]:
+    return vars(error).get("fault_fields", {})
+
+
 def crash_fault(error: BaseException, home: str = "", guess: bool = True) -> Fault:
     """`home` is the file whose line to point at. With `guess`, it may offer a likelier name."""
     if isinstance(error, Explained):
@@ -71,6 +85,10 @@ def crash_fault(error: BaseException, home: str = "", guess: bool = True) -> Fau
         loop = only_while(frames)
     if loop:
         frames = [*frames[: [frame for frame, _ in frames].index(loop[0])], loop]
+    if isinstance(error, RecursionError) and frames:  # Where it ran out of room is an accident.
+        met = Counter((frame.f_code, number) for frame, number in frames)
+        while len(frames) > 1 and met[frames[-1][0].f_code, frames[-1][1]] == 1 < max(met.values()):
+            frames.pop()
     # A recursion is shown once round, and a comprehension as the line that it is on.
     calls: dict[tuple[str, int], tuple[str, str]] = {}
     for frame, number in frames:
@@ -140,7 +158,8 @@ def suggestion(error: BaseException) -> str | None:
     if frame is None:
         return None
     if isinstance(error, AttributeError) and error.obj is not None:
-        return near_miss(error.name or str(error), dir(error.obj))
+        wanted = error.name or str(error)
+        return near_miss(wanted, (n for n in dir(error.obj) if n[:2] != "__" or wanted[0] == "_"))
     if isinstance(error, AttributeError) and str(error).isidentifier():
         # Python 3.11 says nothing but the name when an enum lacks a member.
         return near_miss(str(error), _enum_members(frame))
@@ -151,7 +170,7 @@ def suggestion(error: BaseException) -> str | None:
         if hasattr(frame.f_locals.get("self"), error.name):
             return f"self.{error.name}"
         for name, value in frame.f_globals.items():
-            if isinstance(value, type) and error.name in getattr(value, "__members__", ()):
+            if error.name in _members(value):
                 return f"{name}.{error.name}"
         if error.name in ("random", "math"):
             return f"import {error.name}"
@@ -160,8 +179,15 @@ def suggestion(error: BaseException) -> str | None:
 
 
 def _enum_members(frame: FrameType) -> list[str]:
-    classes = [value for value in frame.f_globals.values() if isinstance(value, type)]
-    return [name for cls in classes for name in getattr(cls, "__members__", ())]
+    return [name for value in frame.f_globals.values() for name in _members(value)]
+
+
+def _members(value: Any) -> Iterable[str]:
+    """Of an enum, or of what stands in for one. No code of a learner's is run to find out."""
+    if isinstance(value, EnumType):
+        return value.__members__
+    members = inspect.getattr_static(value, "__members__", None)
+    return members if isinstance(members, dict) else ()
 
 
 def near_miss(wanted: str, names: Iterable[str], likeness: float = 0.75) -> str | None:

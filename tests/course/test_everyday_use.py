@@ -349,3 +349,12 @@ def test_a_crash_in_another_cells_rule_is_put_down_to_that_cell(kernel, saved):
     notebook.run(flavor("second", "GAS").replace("self.fall(neighbors)", "self.move_into(1)"))
     said = notebook.run("%%task 20 heat\n" + SAND.task(20).answers["heat"])
     assert "The crash is in your task 20 second" in said and "first`" not in said
+
+
+def test_a_method_that_two_task_20_cells_have_is_named_in_both(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    color = "\nclass Particle:\n    def color(self):\n        return 1, 2, 3"
+    notebook.run("%%task 20 dim" + color)
+    assert "`Particle.color` too. This cell was" in notebook.run("%%task 20 dark" + color)
+    assert "`Particle.color` too. That cell was" in notebook.run("%%task 20 dim" + color)

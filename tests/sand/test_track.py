@@ -184,10 +184,18 @@ def test_checking_a_video_writes_nothing_where_the_learner_works(folder):
 @pytest.mark.parametrize(
     ("name", "edit", "words"),
     [
-        ("fountain", ("spout.flavor = ", "self.flavor = "), "yours gave `... / .w. / ...`"),
-        ("fountain", ("Direction.UP, ", ""), "did not give `.w. / .n. / ...`"),
+        (
+            "fountain",
+            ("spout.flavor = ", "self.flavor = "),
+            "a turn of yours made its own cell WATER.",
+        ),
+        ("fountain", ("Direction.UP, ", ""), "never made its UP neighbor WATER."),
         ("sand", ("self.fall(neighbors)", "pass"), "sand falls first"),
-        ("sand", ("Direction.DOWN_", "Direction."), "yours gave `... / ..s / .b.`"),
+        (
+            "sand",
+            ("Direction.DOWN_", "Direction."),
+            "made its own cell EMPTY and its RIGHT neighbor SAND.",
+        ),
         ("heat", ("hottest - 3", "hottest + 3"), "gets a heat of 47. Yours got 53."),
         ("heat", ("max(hottest - 3, 0)", "hottest - 3"), "gets a heat of 0. Yours got -3."),
     ],
@@ -210,3 +218,19 @@ def test_a_build_that_changes_nothing_is_told_how_it_differs_too():
     cells = [*answers()[:19], Cell(20, f"%%task 20 heat\n{code}", "heat")]
     verdict = check_cells(cells, known=_known)[20]
     assert verdict.status == "failed" and "under FIRE gets a heat of 180" in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("task", "edit", "words"),
+    [
+        (1, ("FOUNTAIN = auto()", "FOUNTIAN = auto", "FLOWER = auto()", "FLOWER = auto"), "Each member needs `auto()`"),
+        (18, ("colors[self.flavor]", "self.color()"), "the earlier one is gone"),
+        (19, ("neighbors.values()", "neighbors"), "`neighbors.values()` gives the particles"),
+    ],
+)  # fmt: skip
+def test_a_crash_in_pythons_terms_gets_advice_in_ours(task, edit, words):
+    code = SAND.task(task).answer
+    for old, new in zip(edit[::2], edit[1::2], strict=True):
+        code = code.replace(old, new)
+    cells = [*answers()[: task - 1], Cell(task, f"%%task {task}\n{code}")]
+    assert words in check_cells(cells, last=task, known=_known)[task].fault.advice

@@ -33,5 +33,10 @@ CHECKS = {
     "Particle.action": rules.action,
 }
 
-SLIPS = [slips.particle_compared_to_flavor, slips.name_rebound]
+SLIPS = [
+    slips.particle_compared_to_flavor,
+    slips.direction_for_a_particle,
+    slips.call_to_the_earlier_version,
+    slips.name_rebound,
+]
 SMOKE_TESTS = {20: smoke_tests.additions, 21: video.shows_a_world}

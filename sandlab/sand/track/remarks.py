@@ -1,40 +1,35 @@
 """Remarks on a task 20 cell that runs, but may not do what was meant."""
 
 import ast
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from enum import Enum
 from itertools import pairwise
 from typing import Any
 
-from sandlab.checker import Cell, Program, near_miss
+from sandlab.checker import Cell, Probes, Program, near_miss
 
 
-def on_the_source(program: Program, cell: Cell) -> str:
-    found = _nearly_the_same_names(cell) or _without_self(cell) or _without_effect(cell)
-    return found or _text_for_a_flavor(cell, program.space["ParticleFlavor"].__members__)
+def on_the_source(cell: Cell) -> list[str]:
+    found = [_nearly_the_same_names(cell), _without_self(cell), *_without_effect(cell)]
+    return list(filter(None, found))
 
 
-@contextmanager
-def on_comparisons(program: Program, cell: Cell) -> Iterator[list[str]]:
-    """Gathers a remark if the cell is seen to compare a whole particle with a flavor."""
-    remarks: list[str] = []
-    usual = program["Particle"].__eq__
+def on_what_never_ran(probes: Probes) -> str:
+    for holder, statement in probes.never_run():
+        if isinstance(holder, ast.FunctionDef) and statement.lineno <= _first_step(holder):
+            return f"Nothing called `{holder.name}`, so we have not tried it."
+        start = f"Line {statement.lineno} never ran"
+        if (
+            isinstance(holder, ast.If)
+            and statement is holder.body[0]
+            and holder.lineno < statement.lineno
+        ):
+            start += f", because the test on line {holder.lineno} was never true"
+        return f"{start}. If it waits for something rare, try it on a canvas."
+    return ""
 
-    def __eq__(particle: Any, other: Any) -> Any:
-        answer, caller = usual(particle, other), sys._getframe(1)
-        is_slip = answer is NotImplemented and isinstance(other, Enum)
-        if is_slip and caller.f_code.co_filename == cell.filename and not remarks:
-            remarks.append(
-                f" Line {caller.f_lineno} compares a whole particle with a flavor, and those are "
-                "never equal. A particle has a flavor: compare that."
-            )
-        return answer
 
-    with ExitStack() as undo:
-        program.put("Particle.__eq__", __eq__, undo)
-        yield remarks
+def _first_step(function: ast.FunctionDef) -> int:
+    return function.body[ast.get_docstring(function) is not None].lineno
 
 
 def on_lifespans(program: Program, flavor: Any, other: Any) -> str:
@@ -49,7 +44,7 @@ def on_lifespans(program: Program, flavor: Any, other: Any) -> str:
         has_kept_it = one.flavor != old_flavor and one.lifespan == old_lifespan
         if has_kept_it and make(one.flavor).lifespan not in (-1, old_lifespan):
             return (
-                f" In one turn, {old_flavor.name} became {one.flavor.name} and kept its old "
+                f"In one turn, {old_flavor.name} became {one.flavor.name} and kept its old "
                 f"lifespan, {old_lifespan}. `become` sets both the flavor and the lifespan."
             )
     return ""
@@ -65,7 +60,7 @@ def on_the_edge(program: Program, flavor: Any) -> str:
     if all(wall.flavor == before for wall, before in walls):
         return ""
     return (
-        f" In one turn, {flavor.name} changed the BARRIER that lies beyond the edge, which Turbo "
+        f"In one turn, {flavor.name} changed the BARRIER that lies beyond the edge, which Turbo "
         "and `share` refuse. Test a neighbor's flavor before you change it or move into it."
     )
 
@@ -77,7 +72,7 @@ def _nearly_the_same_names(cell: Cell) -> str:
     for node in (node for node in used if node.attr not in read):
         if meant := near_miss(node.attr, sorted(read)):
             return (
-                f" Line {node.lineno} sets `{node.attr}`, which this cell never reads. "
+                f"Line {node.lineno} sets `{node.attr}`, which this cell never reads. "
                 f"Did you mean `{meant}`?"
             )
     return ""
@@ -96,44 +91,52 @@ def _without_self(cell: Cell) -> str:
         unset = read & {"flavor"} - own - {parameter.arg for parameter in rule.args.args}
         for name in (name for name in names if name.id in unread | unset):
             return (
-                f" Line {name.lineno} has a plain `{name.id}`, which is not the particle's. "
+                f"Line {name.lineno} has a plain `{name.id}`, which is not the particle's. "
                 f"Did you mean `self.{name.id}`?"
             )
     return ""
 
 
-def _text_for_a_flavor(cell: Cell, flavors: dict[str, Any]) -> str:
-    for node in (node for node in ast.walk(cell.tree) if isinstance(node, ast.Compare)):
-        right = node.comparators[0]
-        others = (
-            getattr(right, "elts", [right]) if getattr(node.left, "attr", "") == "flavor" else []
-        )
-        for text in (one.value for one in others if isinstance(one, ast.Constant)):
-            name = str(text).upper()
-            if name in flavors and flavors[name] != text:
-                return (
-                    f" Line {node.lineno} compares a flavor with the text `{text!r}`, and those "
-                    f"are never equal. Write `ParticleFlavor.{name}`."
-                )
-    return ""
-
-
-def _without_effect(cell: Cell) -> str:
+def _without_effect(cell: Cell) -> Iterator[str]:
     for node in ast.walk(cell.tree):
         lines = node.body if isinstance(node, ast.FunctionDef | ast.For | ast.If) else []
         for line, following in pairwise(lines):
             if isinstance(line, ast.Return):
-                return f" Line {following.lineno} comes after a `return`, so it never runs."
-        if isinstance(node, ast.For) and isinstance(node.target, ast.Name):
-            name = node.target.id
-            uses = [n for n in ast.walk(node) if isinstance(n, ast.Name) and n.id == name]
-            last = max(uses, key=lambda use: (use.lineno, -use.col_offset))
-            if last is not node.target and isinstance(last.ctx, ast.Store):
-                return (
-                    f" `{name} = ...` on line {last.lineno} only points a name at something else. "
-                    "To change a particle, set its attributes, or call its `become`."
+                yield f"Line {following.lineno} comes after a `return`, so it never runs."
+        for name in _rebound_for_nothing(node) if isinstance(node, ast.FunctionDef) else ():
+            yield (
+                f"`{name.id} = ...` on line {name.lineno} only points a name at something else. "
+                "To change a particle, set its `flavor`, or call its `become`."
+            )
+    for rule in (function for function in functions_in(cell) if function.decorator_list):
+        for node in (node for node in ast.walk(rule) if isinstance(node, ast.Return)):
+            if node.value and ast.unparse(node.value).startswith("ParticleFlavor."):
+                yield (
+                    f"Line {node.lineno} returns a flavor, but nothing uses what a rule returns. "
+                    "To change a particle, set its `flavor`, or call its `become`."
                 )
-    return ""
+
+
+def _rebound_for_nothing(function: ast.FunctionDef) -> Iterator[ast.Name]:
+    """Where a name that held a particle is given a new value, which nothing then reads."""
+    nodes = list(ast.walk(function))
+    names = sorted(
+        (node for node in nodes if isinstance(node, ast.Name)),
+        key=lambda n: (n.lineno, -n.col_offset),
+    )
+    loops = [node for node in nodes if isinstance(node, ast.For | ast.While)]
+    for node in (node for node in nodes if isinstance(node, ast.Assign)):
+        target = node.targets[0]
+        uses = [name for name in names if name.id == getattr(target, "id", "")]
+        if len(uses) < 2 or uses[-1] is not target or not _held_a_particle(uses[0].id, nodes):
+            continue
+        # In a loop, a later round may read it, unless each round starts by setting it.
+        if all(uses[0] in ast.walk(loop) for loop in loops if target in ast.walk(loop)):
+            yield uses[-1]
+
+
+def _held_a_particle(name: str, nodes: list[ast.AST]) -> bool:
+    return any(isinstance(n, ast.Attribute) and ast.unparse(n) == f"{name}.flavor" for n in nodes)
 
 
 def functions_in(cell: Cell) -> list[ast.FunctionDef]:

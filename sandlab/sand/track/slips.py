@@ -5,16 +5,54 @@ from collections.abc import Iterator
 
 from sandlab.checker import Edit, Suspect
 
+from .mix_ups import FLAVOR, PARTICLE, TO_THE_PARTICLE, WHOLE_PARTICLE, never_equal
+
 
 def particle_compared_to_flavor(suspect: Suspect) -> Iterator[Edit]:
     for slot in suspect.slots(ast.Name | ast.Subscript):
         if isinstance(slot.parent, ast.Compare) and "ParticleFlavor." in ast.unparse(slot.parent):
             yield slot.edit(
                 ast.Attribute(slot.node, "flavor", ast.Load()),
-                says=f"Line {slot.node.lineno} compares a whole particle with a flavor, and those "
-                "are never equal. A particle has a flavor: compare that.",
+                says=never_equal(slot.node.lineno, PARTICLE, FLAVOR, WHOLE_PARTICLE),
                 is_certain=True,
             )
+
+
+def direction_for_a_particle(suspect: Suspect) -> Iterator[Edit]:
+    error = suspect.finding.error
+    if type(getattr(error, "obj", None)).__name__ != "Direction" or not suspect.parameters[1:]:
+        return
+    neighbors = ast.Name(suspect.parameters[1], ast.Load())
+    for slot in suspect.slots(ast.Name):
+        if slot.field == "iter" and slot.node.id == neighbors.id:
+            yield slot.edit(
+                ast.Call(ast.Attribute(slot.node, "values", ast.Load()), [], []),
+                says=f"A loop over a dict gives its keys, so the one on line {slot.node.lineno} "
+                f"gives directions. `{neighbors.id}.values()` gives the particles.",
+                is_certain=True,
+            )
+    for slot in suspect.slots(ast.Attribute):
+        if (
+            slot.node.attr == getattr(error, "name", "")
+            and slot.node.lineno == suspect.finding.fault.number
+        ):
+            particle = ast.Subscript(neighbors, slot.node.value, ast.Load())
+            yield slot.edit(
+                ast.Attribute(particle, slot.node.attr, slot.node.ctx),
+                says=f"On line {slot.node.lineno}, `{ast.unparse(slot.node.value)}` is a "
+                f"direction. {TO_THE_PARTICLE}",
+                is_certain=True,
+            )
+
+
+def call_to_the_earlier_version(suspect: Suspect) -> Iterator[str]:
+    name = suspect.function.name
+    calls = [call for call in suspect.nodes(ast.Call) if ast.unparse(call.func) == f"self.{name}"]
+    if calls and isinstance(suspect.finding.error, RecursionError):
+        yield (
+            f"Line {calls[0].lineno} calls `self.{name}`, which is this very method. When you "
+            "write a method again, the earlier one is gone: copy the lines that you need from it."
+        )
 
 
 def name_rebound(suspect: Suspect) -> Iterator[Edit]:

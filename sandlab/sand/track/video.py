@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sandlab.checker import Cell, Complaint, Program, do_nothing
+from sandlab.checker import Cell, Complaint, Program, annotated, do_nothing
 
 from .stand_ins import Unseen, run_alone
 
@@ -113,7 +113,7 @@ def shows_a_world(program: Program, cell: Cell, is_brief: bool) -> str:
             names = {"display": do_nothing} | program.space | tools
             unseen = run_alone(cell, names, takes_unseen=[rehearsal.record, rehearsal.share])
         except Exception as error:
-            error.add_note(ON_ITS_OWN)
+            annotated(error, tried=ON_ITS_OWN)
             raise
     stood_in = ""
     if unseen:

@@ -1,0 +1,70 @@
+"""Advice on the crashes that are usual in a task 20 cell."""
+
+import traceback
+from importlib.resources import files
+from statistics import mode
+from types import CodeType
+
+from sandlab.checker import Cell, Complaint, Program, near_miss
+
+from .mix_ups import DIRECTION, FLAVOR, TO_THE_PARTICLE, MixUps
+
+KEYS_ARE_DIRECTIONS = (
+    "`neighbors` is a dict whose keys are directions, as in `neighbors[Direction.UP]`. To pick a "
+    "neighbor at random, choose from a list of directions first."
+)
+CALLS_ITSELF = "`action` is what calls this rule. To fall, call `self.fall(neighbors)` instead."
+
+
+def advice(program: Program, cell: Cell, error: Exception) -> str:
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    if isinstance(error, AttributeError) and error.name:
+        return _on_a_missing_name(program, error.obj, error.name)
+    if isinstance(error, KeyError) and frames[-1].f_code.co_name == "__missing__":
+        return KEYS_ARE_DIRECTIONS
+    theirs = [frame.f_code for frame in frames if frame.f_code.co_filename == cell.filename]
+    return _on_a_recursion(program, theirs) if isinstance(error, RecursionError) and theirs else ""
+
+
+def _on_a_recursion(program: Program, calls: list[CodeType]) -> str:
+    name, uses = (code := mode(calls)).co_name, code.co_names
+    if name in uses and any(hasattr(base, name) for base in program["Particle"].__bases__):
+        return f"`self.{name}` is this very method. The one that it replaced is `super().{name}`."
+    return CALLS_ITSELF if "action" in uses else ""
+
+
+def _on_a_missing_name(program: Program, owner: object, name: str) -> str:
+    kind = MixUps(program).kind(owner)
+    if kind == DIRECTION:
+        return f"That is a direction, not a particle. {TO_THE_PARTICLE}"
+    if kind == FLAVOR:
+        return "That is only a flavor. The particle itself is what has it: leave `.flavor` off."
+    if owner is program.space["ParticleFlavor"]:
+        _require_no_example(name)
+    if near_miss(name, (other for other in dir(owner) if other[:2] != "__")):
+        return ""
+    if owner is program.space["ParticleFlavor"]:
+        return f'A flavor exists once a task 20 cell has a rule under `@flavor("{name}", ...)`.'
+    if owner is program.space["Direction"]:
+        return f"The directions are {', '.join(dir(owner))}."
+    if not isinstance(owner, program["Particle"]):
+        return ""
+    if name == "state":
+        return 'Each name in `state={"heat": 0}` is an attribute of its own, as in `self.heat`.'
+    return (
+        f"If each particle is to keep its own `{name}`, give it a value to start with: "
+        f'add `state={{"{name}": 0}}` to the `@flavor(...)` line.'
+    )
+
+
+def _require_no_example(name: str) -> None:
+    """A copied example may need another."""
+    # Read, not imported: that would run the model, which no check may do.
+    examples = files("sandlab.extras").joinpath("examples.py").read_text("utf-8")
+    if f'@flavor("{name}"' in examples:
+        raise Complaint(
+            f"This cell uses `ParticleFlavor.{name}`, which your world does not have yet. "
+            "There is an example of it. In a new cell, run "
+            "`from sandlab.extras import examples`. In another, run "
+            f"`examples.{name.lower()}??`, and copy that into this cell too."
+        )
