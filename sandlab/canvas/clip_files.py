@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -130,8 +130,8 @@ def writing(path: Path, first: Pixels, scale: int | None = None) -> Iterator[Wri
 class Clip:
     """A finished recording. As a cell's value, it shows itself."""
 
-    def __init__(self, path: Path, has_replaced: bool = False) -> None:
-        self.path, self.has_replaced = path, has_replaced
+    def __init__(self, path: Path, has_replaced: bool = False, notes: Sequence[str] = ()) -> None:
+        self.path, self.has_replaced, self.notes = path, has_replaced, notes
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -143,4 +143,4 @@ class Clip:
         fits = self.path.stat().st_size <= MOST_SHOWN_BYTES
         data = base64.b64encode(self.path.read_bytes()).decode() if fits else None
         kind = self.path.suffix.lower()[1:]
-        return str(macros("canvas/views.html").clip(self.path, kind, data, self.has_replaced))
+        return str(macros("canvas/views.html").clip(self, kind, data))

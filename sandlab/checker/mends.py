@@ -73,7 +73,7 @@ class MendSearch:
         for slip in [*slips.SLIPS, *getattr(track.checks, "SLIPS", [])]:
             for unit in self.units:
                 known = track.method_names, self._vocabulary, self._trial.yours, should_return[unit]
-                suspect = slips.Suspect(unit.node, self._finding, *known)
+                suspect = slips.Suspect(unit.node, self._finding, *known, self._tree.body)
                 if isinstance(unit.node, Function) or slip in slips.SLIPS:
                     yield from ((unit, found) for found in slip(suspect))
 

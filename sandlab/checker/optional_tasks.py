@@ -27,13 +27,19 @@ def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
     """A slip is told if the cell passes once it is mended, or if it is one whatever was meant."""
     result = _smoke_tested(loader, cell, stand_ins)
     fault = result.fault
-    if fault and (fault.status != Status.FAILED or fault.number):
+    if fault and fault.stops_work:
         return result
     tree = ast.parse("\n".join(cell.lines))
     edits = _slips(loader, tree, stand_ins, fault)
     evident = list({edit.says: 0 for edit in edits if edit.is_evident})[:MOST_SLIPS]
     if fault is None:
         return result._replace(notes=[*result.notes[:1], *evident, *result.notes[1:]])
+    if fault.status != Status.FAILED or fault.number:
+        is_here = fault.place.startswith(f"{cell.label},")
+        says = (edit.says for edit in edits if edit.is_evident and edit.line == fault.number)
+        return result._replace(
+            fault=fault._replace(advice=fault.advice or next(says, "") * is_here)
+        )
     trials = [[edit] for edit in edits[:MOST_SLIPS]]
     if len(certain := [edit for edit in edits if edit.is_certain]) > 1:
         trials.append(certain)
@@ -52,7 +58,7 @@ def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
 
 
 def _slips(
-    loader: Loader, tree: ast.AST, stand_ins: Collection[str], fault: Fault | None
+    loader: Loader, tree: ast.Module, stand_ins: Collection[str], fault: Fault | None
 ) -> list[Edit]:
     track, finding = loader.track, Finding(fault or Fault(Status.PASSED))
     kinds = [*slips.SLIPS, *getattr(track.checks, "SLIPS", [])]
@@ -60,7 +66,7 @@ def _slips(
     undecorated = Edit(0, [(function, "decorator_list", []) for function in functions])
     with loader.at(track.required[-1].number, stand_ins) as first, undecorated.applied():
         suspects = [
-            slips.Suspect(node, finding, track.method_names, set(), first, should_return=False)
+            slips.Suspect(node, finding, track.method_names, set(), first, False, tree.body)
             for node in functions
         ]
         found = [slip for kind in kinds for one in suspects for slip in kind(one)]

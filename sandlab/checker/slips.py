@@ -1,15 +1,17 @@
 """Python slips that can spoil any task. Each has a mend, which is tried before it is told."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import EnumType
 from typing import Any, NamedTuple
 
 from sandlab.checker.edits import Edit, Slot, expression, put_all, slots
 from sandlab.checker.trial import Finding
 from sandlab.program.loading import Program
-from sandlab.program.statements import Function
+from sandlab.program.statements import Function, copied
 from sandlab.support import errors
+
+ROLLS = ("random", "randrange", "randint", "choice", "uniform")
 
 
 class Suspect(NamedTuple):
@@ -21,6 +23,7 @@ class Suspect(NamedTuple):
     vocabulary: set[str]  # every name in the model answer
     program: Program
     should_return: bool = True
+    top_level: Sequence[ast.stmt] = ()  # of its cell
 
     def nodes(self, kind: Any) -> Iterator[Any]:
         return (node for node in ast.walk(self.function) if isinstance(node, kind))
@@ -83,7 +86,7 @@ def misspelt_name(suspect: Suspect) -> Iterator[Edit]:
             yield Edit(min(s.node.lineno for s in found), changes, says, True)
 
 
-def never_set(suspect: Suspect) -> Iterator[Edit]:
+def never_set(suspect: Suspect) -> Iterator[Edit | str]:
     error, function = suspect.finding.error, suspect.function
     if isinstance(error, UnboundLocalError) and isinstance(function, Function):
         name = str(error).split("'")[1]
@@ -91,6 +94,8 @@ def never_set(suspect: Suspect) -> Iterator[Edit]:
         for start in ("0", "[]", "''", "False"):
             says = f"`{name}` is used before it has been given a value."
             yield first.edit(*ast.parse(f"{name} = {start}").body, first.node, says=says)
+        if any(node.id == name for node in suspect.nodes(ast.Name)):
+            yield f"This time, none of the lines that give `{name}` a value had run."
 
 
 def missing_self(suspect: Suspect) -> Iterator[Edit]:
@@ -240,6 +245,31 @@ def randint_includes_its_end(suspect: Suspect) -> Iterator[Edit]:
                 )
 
 
+def choice_without_a_list(suspect: Suspect) -> Iterator[Edit]:
+    for call in suspect.nodes(ast.Call):
+        if ast.unparse(call.func) == "random.choice" and len(call.args) > 1:
+            says = f"`random.choice` takes one list: on line {call.lineno}, add `[` and `]`."
+            together = ast.copy_location(ast.List(call.args, ast.Load()), call)
+            yield Edit(call.lineno, [(call, "args", [together])], says, True, is_evident=True)
+
+
+def _rolls(value: ast.expr) -> bool:
+    calls = (node for node in ast.walk(value) if isinstance(node, ast.Call))
+    return not isinstance(value, ast.Lambda) and any(name_of(call.func) in ROLLS for call in calls)
+
+
+def rolled_only_once(suspect: Suspect) -> Iterator[Edit]:
+    function, read = suspect.function, {name.id for name in suspect.nodes(ast.Name)}
+    for line in suspect.top_level if isinstance(function, Function) else ():
+        if isinstance(line, ast.Assign) and _rolls(line.value) and name_of(line.targets[0]) in read:
+            says = (
+                f"Line {line.lineno} rolls once, when the cell is loaded, so every call of "
+                f"`{function.name}` gets the same result. Move the roll inside it."
+            )
+            first = Slot(function, "body", function.body[0])
+            yield first.edit(copied(line), first.node, says=says, is_certain=True)
+
+
 SLIPS: list[Slip] = [
     misspelt_name,
     never_set,
@@ -252,4 +282,6 @@ SLIPS: list[Slip] = [
     comparison_for_assignment,
     text_for_a_member,
     randint_includes_its_end,
+    choice_without_a_list,
+    rolled_only_once,
 ]

@@ -147,7 +147,10 @@ class CourseKernel:
                 fault = fault._replace(found=f"{fault.found}\n{limit}")
             is_new = not (told and (told.found, told.place) == (fault.found, fault.place))
             if type(error) is NameError and not suggestion(error):
-                fault = fault._replace(advice=FROM_ANOTHER_CELL)
+                # A saved task cannot see the notebook's names, whichever cells have been run.
+                where = remarks.out_of_reach(fault, cell, self.shell.user_ns, self.track, [])
+                is_here = fault.place.startswith(f"{cell.label},")
+                fault = fault._replace(advice=FROM_ANOTHER_CELL if is_here else where)
             if is_new:
                 display(views.stopped(if_stopped, fault))
             return False

@@ -108,7 +108,7 @@ def out_of_reach(
     if name in namespace:
         return (
             f"Your notebook has `{name}`, but it is in an ordinary cell, which is not saved. "
-            "Move its `def`, `import` or `=` line into this task's cell, just under the `%%task` "
+            "Move its `def`, `import` or `=` line into the task's cell, just under the `%%task` "
             "line and not indented."
         )
     return ""

@@ -39,7 +39,7 @@ def _on_the_last_version(session: Session, verdict: Verdict, cell: Cell, before:
     if not (gone or verdict.fault) or before in session.stopped:
         return ""
     had_passed = not session.verdict(task, cell.name, instead=before).fault
-    if gone := [one for one in gone if had_passed or not _is_respelled(one, cell)]:
+    if gone := [one for one in gone if _is_lost(one, cell, had_passed)]:
         return (
             f"This has replaced your last {cell.label}, so your program no longer has "
             f"{', '.join(f'`{one}`' for one in gone[:MOST_NAMED])}. {back} To keep both, give "
@@ -75,9 +75,10 @@ def _gone(before: Cell, cells: list[Cell]) -> list[str]:
     return sorted(_additions(before).difference(*still_there))
 
 
-def _is_respelled(addition: str, cell: Cell) -> bool:
+def _is_lost(addition: str, cell: Cell, had_passed: bool) -> bool:
+    """Not if it was only respelled. But a flavor that passed was a real one, whatever its name."""
     name, *others = (re.findall(r"\w+", one)[-1] for one in [addition, *_additions(cell)])
-    return bool(near_miss(name, others))
+    return (had_passed and addition.startswith("@")) or not near_miss(name, others)
 
 
 def _additions(cell: Cell) -> set[str]:

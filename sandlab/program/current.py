@@ -69,6 +69,13 @@ def remarks(thing: Any) -> str:
     return ""
 
 
+def is_passed_over(thing: Any) -> bool:
+    """Has the learner a class of this one's name, while this runs none of their code?"""
+    theirs = lookup(type(thing).__name__)
+    is_loaded = isinstance(theirs, type) and theirs in _classes
+    return is_loaded and not any(cls in _classes for cls in type(thing).__mro__)
+
+
 def upgrade(*things: Any, into_ours: bool = True) -> bool:
     """Give all that these things hold the current classes, in place. Is any of it a learner's?
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from sandlab.enums import LETTER_TO_PARTICLE
 from sandlab.particle import COLORS
+from sandlab.program import current
 from sandlab.support.errors import clipped
 from sandlab.support.objects import SIMPLE, attributes, enum_name, globals_of
 from sandlab.support.pictures import UNKNOWN_COLOR, Color, Tile, Tiles, grid_html, is_color
@@ -13,6 +14,10 @@ from sandlab.support.pictures import UNKNOWN_COLOR, Color, Tile, Tiles, grid_htm
 LETTERS = {flavor.name: letter for letter, flavor in LETTER_TO_PARTICLE.items()}
 FRESH_COLORS = {flavor.name: color for flavor, color in COLORS.items()}
 MOST_SHOWN = 8  # of a particle's attributes
+NOT_YOUR_RULES = (
+    "It runs sandlab's rules, not yours. For yours, make the world with your `ParticleSimulator`, "
+    "as in `load_scene(name, ParticleSimulator)`, and do not import ours."
+)
 
 
 def require_simulator(simulator: Any) -> None:
@@ -32,6 +37,11 @@ def require_simulator(simulator: Any) -> None:
                 f"A simulator has width, height and particles{' (task 5)' * is_begun}, "
                 f"but this {type(simulator).__name__} has no {name}."
             )
+
+
+def on_whose_rules(simulator: Any) -> list[str]:
+    """For a clip or a page, which shows no sign of it."""
+    return [NOT_YOUR_RULES] * current.is_passed_over(unwrapped(simulator))
 
 
 def unwrapped(simulator: Any) -> Any:

@@ -48,7 +48,7 @@ def record(
         world = Simulation(FastSimulator(sim, seed))
     else:
         world = Simulation(adapter.clone(adapter.unwrapped(sim)))
-    finished = Clip(path, has_replaced=path.exists())
+    finished = Clip(path, path.exists(), adapter.on_whose_rules(sim))
     with (
         nullcontext() if seed is None else seeded(seed),
         writing(path, world.draw(), scale) as clip,

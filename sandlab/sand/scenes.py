@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sandlab import extras
+from sandlab.program import current
 from sandlab.sand import adapter, scene_state
 from sandlab.sand.board_text import read_board
 from sandlab.simulator import ParticleSimulator
@@ -224,12 +225,16 @@ def save_scene(sim: Any, path: str | PathLike[str]) -> None:
 def load_scene(path: str | PathLike[str], simulator: type | None = None) -> Any:
     """A new world from a scene file or board text. `simulator` is the class to make it with.
 
-    Without one, it is sandlab's own, or the extras' if the scene was made there.
+    Without one, a scene opens under the rules that it was saved with: sandlab's, the extras', or in
+    a notebook the learner's own.
     """
     world = extras.world(1, 1) if simulator is None else simulator(1, 1)
     scene = read_scene(path, world)
-    base = ParticleSimulator(1, 1)
-    if simulator is None and scene.rules != "extras" and not scene.missing_from(base):
-        world = base
+    if simulator is None and scene.rules != "extras":
+        own = current.lookup("ParticleSimulator") if scene.rules == "own" else None
+        worlds = [*(cls(1, 1) for cls in (own, ParticleSimulator) if cls), world]
+        world = next(
+            (one for one in worlds if not scene.missing_from(one)), worlds[0 if own else -1]
+        )
     scene.put_into(world)
     return world

@@ -358,3 +358,36 @@ def test_a_method_that_two_task_20_cells_have_is_named_in_both(kernel, saved):
     notebook.run("%%task 20 dim" + color)
     assert "`Particle.color` too. This cell was" in notebook.run("%%task 20 dark" + color)
     assert "`Particle.color` too. That cell was" in notebook.run("%%task 20 dim" + color)
+
+
+def test_a_scene_opens_under_the_rules_it_was_saved_with_and_others_are_named(
+    kernel, saved, folder
+):
+    saved(19)
+    notebook = kernel()
+    notebook.run(flavor("mine", "ACID"))
+    for board in "as":
+        notebook.run(f"save_scene(ParticleSimulator.from_board_string('{board}'), 'a.scene')")
+        assert "True" in notebook.run("type(load_scene('a.scene')) is ParticleSimulator")
+    cell = "%%task 21\nworld = load_scene('a.scene')\nrecord(world, 'a.gif', 1)\nshare(world, 'a.html')"
+    assert "passed" in notebook.run(cell) and "not yours" not in notebook.html
+    (folder / "a.scene").write_text("s")
+    assert "passed" in notebook.run(cell) and notebook.html.count("not yours") == 2
+
+
+def test_mending_a_settings_spelling_is_not_called_a_loss(kernel, saved):
+    saved(19)
+    notebook, cell = kernel(), "%%task 20 character\nclass Character:\n    jump = 3"
+    notebook.run(cell)
+    assert "no longer has" not in notebook.run(cell.replace("jump", "JUMP"))
+
+
+def test_an_experiment_does_not_blame_the_order_of_cells_for_a_tasks_missing_name(kernel, saved):
+    saved(2)
+    notebook = kernel()
+    notebook.run("TABLE = {}")
+    notebook.run(
+        "%%task 3\nclass Particle:\n    def color(self):\n        return TABLE[self.flavor]"
+    )
+    said = notebook.run("%%after 3\nParticle(ParticleFlavor.SAND).color()")
+    assert "ordinary cell" in said and "run it first" not in said

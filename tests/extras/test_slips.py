@@ -38,6 +38,8 @@ TOUCH = (
         ("class Particle:\n    def color(self):\n        return self.color()", "crashed", "`super().color`"),
         (TOUCH + "if one == ParticleFlavor.FIRE: self.health -= 1", "passed", "Line 5 compares a whole particle"),
         (TOUCH + "if one.flavor == ParticleFlavor.FLOWER: one.flavor = 'EMPTY'", "failed", "has the flavor 'EMPTY'"),
+        (RULE + "random.choice(1, 2)", "crashed", "`random.choice` takes one list"),
+        ("class Character:\n    PICTURE = ['.h.' 'ccc', 'l.l']", "passed", "have 6, 3 letters"),
         ("class Character:\n    jump = 16", "passed", "Did you mean `JUMP`?"),
         ("class Character:\n    JUMP = '16'", "failed", "`JUMP` is '16', not a number"),
     ],

@@ -224,11 +224,12 @@ def test_a_build_that_changes_nothing_is_told_how_it_differs_too():
     ("task", "edit", "words"),
     [
         (1, ("FOUNTAIN = auto()", "FOUNTIAN = auto", "FLOWER = auto()", "FLOWER = auto"), "Each member needs `auto()`"),
+        (16, ("import random", "import random\nROLL = random.randrange(3)", "roll = random.randrange(3)", "roll = ROLL"), "rolls once"),
         (18, ("colors[self.flavor]", "self.color()"), "the earlier one is gone"),
         (19, ("neighbors.values()", "neighbors"), "`neighbors.values()` gives the particles"),
     ],
 )  # fmt: skip
-def test_a_crash_in_pythons_terms_gets_advice_in_ours(task, edit, words):
+def test_a_slip_that_python_does_not_explain_gets_advice(task, edit, words):
     code = SAND.task(task).answer
     for old, new in zip(edit[::2], edit[1::2], strict=True):
         code = code.replace(old, new)

@@ -137,7 +137,7 @@ def write_page(
     files.write_text(path, html)
     # The friend never saw this one, so only its maker is told.
     unused = [NO_OWN_CHARACTER] * (not has_character and _has_own_character())
-    return SharedPage(path, notes + unused + replaced, html)
+    return SharedPage(path, notes + unused + replaced + adapter.on_whose_rules(simulator), html)
 
 
 def checked_world(sim: Any) -> Any:

@@ -51,7 +51,17 @@ def steer(program: Program) -> None:
 
 
 def remarks(program: Program, cell: Cell) -> list[str]:
-    return [_on_unknown_settings(program, cell), _on_harm(program)]
+    return [_on_unknown_settings(program, cell), _on_the_picture(program), _on_harm(program)]
+
+
+def _on_the_picture(program: Program) -> str:
+    widths = [len(row) for row in program.space["Character"]().PICTURE]
+    if len(set(widths)) == 1:
+        return ""
+    return (
+        f"The rows of `PICTURE` have {', '.join(map(str, widths))} letters. If you meant them to "
+        "be alike, look for a missing comma, which joins two rows."
+    )
 
 
 def _on_unknown_settings(program: Program, cell: Cell) -> str:
