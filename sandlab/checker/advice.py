@@ -9,7 +9,7 @@ from sandlab.program.cells import Cell, is_blank
 from sandlab.support import errors
 from sandlab.support.faults import Fault
 
-MAY_BE_ELSEWHERE = "That change may only make up for slips on other lines, so read those too."
+MAY_BE_ELSEWHERE = "If that line is already as you meant it, the slip may be on another."
 
 
 def advised(

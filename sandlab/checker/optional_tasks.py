@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
-from sandlab.checker import limits, slips
+from sandlab.checker import limits, model_guard, slips
 from sandlab.checker.edits import Edit
 from sandlab.checker.explain import clash_fault
 from sandlab.checker.loader import Loader
@@ -21,6 +21,10 @@ from sandlab.support.faults import Fault, Status
 from sandlab.support.step_limit import placing_loops
 
 MOST_SLIPS = 4
+USES_THE_MODEL = (
+    "This runs sandlab's own finished code, in place of yours. Your classes are here already: "
+    "take out the import from `sandlab`."
+)
 
 
 def try_out(loader: Loader, cell: Cell, stand_ins: Collection[str]) -> Result:
@@ -108,6 +112,9 @@ def _smoke_tested(
                 return Result(faults[0], notes)
             work = partial(loader.limited, partial(smoke_test, program, cell, is_brief))
             return Result(None, [placing_loops(work, 10 * limits.CALL_STEPS), *notes])
+        except model_guard.UsedModel as error:
+            where = crash_fault(error)
+            return Result(where._replace(status=Status.FAILED, found=USES_THE_MODEL))
         except Complaint as complaint:
             return Result(Fault(Status.FAILED, found=str(complaint), **annotations_of(complaint)))
         except BaseException as error:

@@ -83,7 +83,8 @@ def misspelt_name(suspect: Suspect) -> Iterator[Edit]:
         changes = put_all((s, meant_here) for s in found if isinstance(s.node, ast.Name))
         changes += [(s.node, "attr", meant) for s in found if isinstance(s.node, ast.Attribute)]
         if found:
-            yield Edit(min(s.node.lineno for s in found), changes, says, True)
+            where = "somewhere above" * meant.startswith("import ")
+            yield Edit(min(s.node.lineno for s in found), changes, says, True, where)
 
 
 def never_set(suspect: Suspect) -> Iterator[Edit | str]:

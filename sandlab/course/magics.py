@@ -175,9 +175,12 @@ class CourseMagics(Magics):
         display(views.verdict(track, verdict._replace(notes=notes), session.offers_answers))
         self.kernel.load(track, task.number)
         if not (fault and fault.stops_work):
-            self.kernel.run(
-                cell, session.scratch_code(cell), "The other lines in this cell stopped.", fault
+            which = (
+                "When it was run here, this cell"
+                if task.must_run
+                else "The other lines in this cell"
             )
+            self.kernel.run(cell, session.scratch_code(cell), f"{which} stopped.", fault)
 
     @cell_magic
     @plainly
@@ -191,7 +194,9 @@ class CourseMagics(Magics):
         if not (saved or runs_as_given or task.number in session.set_aside()):
             label = f"{task.number} {name}".strip()
             others = [
-                f"`%%after {c.number_and_name}`" for c in session.cells() if c.task == task.number
+                f"`%%after {c.number_and_name}`"
+                for c in session.cells()
+                if c.task == task.number and c.name not in task.starters
             ]
             renamed = (
                 f" If you have renamed it, change this cell's first line to {' or '.join(others)}."

@@ -73,11 +73,11 @@ class Character:
             self.steps_left = self.rise_left = 0
 
     def tick(self, world: Any) -> None:
-        if self.steps_left:
+        if self.steps_left > 0:
             self.walk(world)
         self.rise_or_fall(world)
         self._is_standing = not self.fits(world, self.x, self.y - 1)
-        if self.steps_left and self._is_standing:  # A leap carries on until it lands.
+        if self.steps_left > 0 and self._is_standing:  # A leap carries on until it lands.
             self.steps_left -= 1
         before = self.health
         self.touch(list(self.cells(world, self.x, self.y, margin=1)))
@@ -94,7 +94,7 @@ class Character:
     def rise_or_fall(self, world: Any) -> None:
         if not self.fits(world, self.x, self.y):  # Buried, so clamber up.
             self.y += self.y + self.height < world.height
-        elif self.rise_left and self.fits(world, self.x, self.y + 1):
+        elif self.rise_left > 0 and self.fits(world, self.x, self.y + 1):
             self.y += 1
             self.rise_left -= 1
         else:

@@ -37,10 +37,10 @@ def record(
     A clip has `ticks` + 1 frames, the first of them `sim` as it is now. Each cell is `scale` pixels
     wide. `turbo` is as for Sandbox. An existing file is replaced, once the new one is whole.
     """
-    path = Path(path)
-    require_clip_name(path)
     sim = getattr(sim, "simulator", sim)
     adapter.require_simulator(sim)
+    path = Path(path)
+    require_clip_name(path)
     checked_size("ticks", ticks, MOST_TICKS, least=0)
     if scale is not None:
         checked_size("scale", scale, max(1, LONGEST_SIDE // max(sim.width, sim.height)))

@@ -222,12 +222,20 @@ def save_scene(sim: Any, path: str | PathLike[str]) -> None:
     files.write_text(path, text)
 
 
+def require_class(simulator: Any) -> None:
+    if simulator is not None and not callable(simulator):
+        raise TypeError(
+            "`load_scene` takes the class itself: `ParticleSimulator`, with no `(...)`."
+        )
+
+
 def load_scene(path: str | PathLike[str], simulator: type | None = None) -> Any:
     """A new world from a scene file or board text. `simulator` is the class to make it with.
 
     Without one, a scene opens under the rules that it was saved with: sandlab's, the extras', or in
     a notebook the learner's own.
     """
+    require_class(simulator)
     world = extras.world(1, 1) if simulator is None else simulator(1, 1)
     scene = read_scene(path, world)
     if simulator is None and scene.rules != "extras":

@@ -167,6 +167,9 @@ def suggestion(error: BaseException) -> str | None:
         names = re.findall(r"'(\w+)'", str(error))
         return next((f"self.{n}" for n in names if hasattr(frame.f_locals.get("self"), n)), None)
     if isinstance(error, NameError) and error.name:
+        line = linecache.getline(frame.f_code.co_filename, frame.f_lineno or 0)
+        if file := re.search(rf"(?<![\w\"']){error.name}\.(scene|gif|mp4|png|html)\b", line):
+            return f'"{file[0]}"'
         if hasattr(frame.f_locals.get("self"), error.name):
             return f"self.{error.name}"
         for name, value in frame.f_globals.items():

@@ -391,3 +391,9 @@ def test_an_experiment_does_not_blame_the_order_of_cells_for_a_tasks_missing_nam
     )
     said = notebook.run("%%after 3\nParticle(ParticleFlavor.SAND).color()")
     assert "ordinary cell" in said and "run it first" not in said
+
+
+def test_a_files_name_without_its_quotes_is_recognised(kernel, saved):
+    saved(19)
+    cell = "%%task 21\nworld = load_scene(my_world.scene)\nrecord(world, 'a.gif')"
+    assert 'Did you mean `"my_world.scene"`?' in kernel().run(cell)

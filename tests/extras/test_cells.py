@@ -63,3 +63,12 @@ def test_an_unknown_flavor_is_named():
 def test_a_touch_that_ignores_hurt_by_is_pointed_out():
     code = SAND.task(20).starters["character"].replace("JUMP = 10", 'HURT_BY = {"water"}')
     assert "WATER is in `HURT_BY`, but touching it cost no health" in optional(20, code).message
+
+
+def test_a_jump_that_is_no_whole_number_still_comes_down():
+    world, hopper = ParticleSimulator(3, 20), type("Hopper", (Character,), {"JUMP": 2.5})(0, 0)
+    hopper.enter(world)
+    hopper.press("ArrowUp")
+    for _ in range(6):
+        hopper.tick(world)
+    assert hopper.y == 0

@@ -24,7 +24,7 @@ TOUCH = (
         (FALLS + "if self.flavor == ParticleFlavor.SAND or ParticleFlavor.FIRE: pass", "passed", "Each side needs a comparison"),
         (FALLS + "self.flow", "passed", "Line 5 names `flow` but does not call it"),
         (FALLS + "if random.random() > 1:\n        self.flow(neighbors)", "passed", "Line 6 never ran, because the test on line 5 was never true"),
-        (FALLS + "pass\ndef sprout(self):\n    'Doc.'\n    return 1", "passed", "Nothing called `sprout`"),
+        (FALLS + "pass\ndef sprout(self):\n    'Doc.'\n    return 1", "passed", "Nothing called the `sprout` on line 6. A method is indented"),
         (UP + "if up.flavor == ParticleFlavor.EMPTY:\n        up = ParticleFlavor.WATER", "failed", "`up = ...` on line 6 only points"),
         (UP + "if up.flavor == 'EMPTY':\n        up.flavor == ParticleFlavor.WATER", "failed", "use one `=`.\nLine 5 compares a flavor with the text"),
         (UP + "up.flavor = 'WATER'", "failed", "Line 5 has the text `'WATER'`"),
@@ -38,6 +38,13 @@ TOUCH = (
         ("class Particle:\n    def color(self):\n        return self.color()", "crashed", "`super().color`"),
         (TOUCH + "if one == ParticleFlavor.FIRE: self.health -= 1", "passed", "Line 5 compares a whole particle"),
         (TOUCH + "if one.flavor == ParticleFlavor.FLOWER: one.flavor = 'EMPTY'", "failed", "has the flavor 'EMPTY'"),
+        (RULE + "self.color = 1, 2, 3", "failed", "`color` is a method"),
+        (RULE + "self.drift()\ndef drift(self): pass", "crashed", "`def drift` is not a method"),
+        (FALLS + "pass\n" + FALLS, "passed", "line 6's replaces line 2's"),
+        ("class ParticleFlavor(StrEnum):\n    SEED = auto()\n" + FALLS, "crashed", "hides the one that your world uses"),
+        ("class Particle:\n    def action(self, neighbors): pass", "passed", "call `super().action(neighbors)`"),
+        ("class character:\n    JUMP = 3", "failed", "Did you mean `class Character:`?"),
+        ("import sandlab\n" + RULE + "sandlab.Particle(self.flavor)", "failed", "sandlab's own finished code"),
         (RULE + "random.choice(1, 2)", "crashed", "`random.choice` takes one list"),
         ("class Character:\n    PICTURE = ['.h.' 'ccc', 'l.l']", "passed", "have 6, 3 letters"),
         ("class Character:\n    jump = 16", "passed", "Did you mean `JUMP`?"),
@@ -80,3 +87,13 @@ def test_two_rules_may_have_one_name_unless_code_uses_it():
     assert ["gave SEED" in one for one in statuses("")] == [True, False]
     assert "gave OIL" in statuses("")[1]
     assert "`seed` means one thing" in statuses("print(seed)")[1]
+
+
+def test_a_cell_of_helpers_passes_once_a_rule_uses_one():
+    def status(line):
+        helper = Cell(20, "%%task 20 a\nimport random\ndef often(): return True", "a")
+        rule = Cell(20, f"%%task 20 b\n{FALLS}{line}", "b")
+        return RUNNER.check(SAND, [*answers(), helper, rule])[-2].status
+
+    assert status("random.random()") == "failed"
+    assert status("[often() for _ in neighbors]") == "passed"

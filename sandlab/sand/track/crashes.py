@@ -1,5 +1,6 @@
 """Advice on the crashes that are usual in a task 20 cell."""
 
+import ast
 import traceback
 from importlib.resources import files
 from statistics import mode
@@ -18,12 +19,43 @@ CALLS_ITSELF = "`action` is what calls this rule. To fall, call `self.fall(neigh
 
 def advice(program: Program, cell: Cell, error: Exception) -> str:
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    if replaced := on_replaced_names(program):
+        return replaced
     if isinstance(error, AttributeError) and error.name:
+        if isinstance(error.obj, program["Particle"]) and _is_called(cell, error.name):
+            return _on_a_missing_method(cell, error.name)
         return _on_a_missing_name(program, error.obj, error.name)
     if isinstance(error, KeyError) and frames[-1].f_code.co_name == "__missing__":
         return KEYS_ARE_DIRECTIONS
     theirs = [frame.f_code for frame in frames if frame.f_code.co_filename == cell.filename]
     return _on_a_recursion(program, theirs) if isinstance(error, RecursionError) and theirs else ""
+
+
+def on_replaced_names(program: Program) -> str:
+    """In tasks 1 to 19 a learner adds members to an enum, so it is natural to try that here."""
+    for name in ("ParticleFlavor", "Direction"):
+        if program.space[name] is not getattr(program.space["kit"], name):
+            return (
+                f"A task 20 cell defines or imports `{name}`, which hides the one that your world "
+                "uses. Take that out: `@flavor(...)` is all that a new flavor needs."
+            )
+    return ""
+
+
+def _is_called(cell: Cell, method: str) -> bool:
+    calls = (node for node in ast.walk(cell.tree) if isinstance(node, ast.Call))
+    return any(getattr(call.func, "attr", "") == method for call in calls)
+
+
+def _on_a_missing_method(cell: Cell, name: str) -> str:
+    classes = [node for node in cell.tree.body if isinstance(node, ast.ClassDef)]
+    outside = (n for top in cell.tree.body if top not in classes for n in ast.walk(top))
+    if not any(isinstance(node, ast.FunctionDef) and node.name == name for node in outside):
+        return ""
+    return (
+        f"Your `def {name}` is not a method. To make it one, put it just under a "
+        "`class Particle:` line, indented once."
+    )
 
 
 def _on_a_recursion(program: Program, calls: list[CodeType]) -> str:

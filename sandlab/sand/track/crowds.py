@@ -27,6 +27,8 @@ def require_sound(world: Any, after: str) -> None:
             what, rule = "flavor", "A flavor looks like `ParticleFlavor.WATER`."
         elif not isinstance(value := particle.lifespan, Integral):
             what, rule = "lifespan", "A lifespan is a whole number."
+        elif not callable(value := particle.color):
+            what, rule = "color", "But `color` is a method: a rule must not set it."
         elif not is_color(value := particle.color()):
             what = "color"
             rule = f"It is {adapter.described(particle)}. A color is three numbers from 0 to 255."

@@ -9,14 +9,22 @@ from sandlab.checker import Cell, Probes, Program, near_miss
 
 
 def on_the_source(cell: Cell) -> list[str]:
-    found = [_nearly_the_same_names(cell), _without_self(cell), *_without_effect(cell)]
+    found = [
+        _nearly_the_same_names(cell),
+        _without_self(cell),
+        *_without_effect(cell),
+        *_hidden(cell),
+    ]
     return list(filter(None, found))
 
 
 def on_what_never_ran(probes: Probes) -> str:
     for holder, statement in probes.never_run():
         if isinstance(holder, ast.FunctionDef) and statement.lineno <= _first_step(holder):
-            return f"Nothing called `{holder.name}`, so we have not tried it."
+            is_loose = holder.col_offset == 0 and "self" in ast.unparse(holder.args)
+            cure = " A method is indented under its class, and a rule has `@flavor` above it."
+            said = f"Nothing called the `{holder.name}` on line {holder.lineno}."
+            return said + cure * (is_loose and not holder.decorator_list)
         start = f"Line {statement.lineno} never ran"
         if (
             isinstance(holder, ast.If)
@@ -114,6 +122,23 @@ def _without_effect(cell: Cell) -> Iterator[str]:
                 yield (
                     f"Line {node.lineno} returns a flavor, but nothing uses what a rule returns. "
                     "To change a particle, set its `flavor`, or call its `become`."
+                )
+
+
+def _hidden(cell: Cell) -> Iterator[str]:
+    """Rules that load, but that something else in this cell keeps from ever having a turn."""
+    first_lines: dict[str, int] = {}
+    for mark in (mark for rule in functions_in(cell) for mark in rule.decorator_list):
+        if isinstance(mark, ast.Call) and mark.args and ast.unparse(mark.func) == "flavor":
+            first = first_lines.setdefault(ast.unparse(mark.args[0]).upper(), mark.lineno)
+            if first != mark.lineno:
+                yield f"A flavor has one rule, so line {mark.lineno}'s replaces line {first}'s."
+    for cls in (node for node in cell.tree.body if getattr(node, "name", "") == "Particle"):
+        for node in (node for node in ast.walk(cls) if isinstance(node, ast.FunctionDef)):
+            if node.name == "action" and ".action" not in ast.unparse(node):
+                yield (
+                    f"The `action` on line {node.lineno} is now the whole turn of every flavor. "
+                    "To keep your other rules, call `super().action(neighbors)` in it."
                 )
 
 

@@ -13,6 +13,7 @@ from sandlab.checker import (
     Probes,
     Program,
     annotated,
+    near_miss,
     one_call,
     own_attributes,
     parts_written,
@@ -32,6 +33,7 @@ TURNS_A_FLAVOR = 15
 TICKS = 60
 TICKS_ALONE = 300  # enough for a color to run out, at one a tick
 MOST_ON_LINES = 3  # remarks
+CLASSES = ("Particle", "ParticleSimulator", "Character")
 PLACES = {(1, 1): "in the middle", (0, 0): "at the bottom left", (2, 2): "at the top right"}
 IF_IT_SITS_STILL = (
     "If it is meant to sit still, as stone does, make the whole rule one line in quotes, such as "
@@ -49,8 +51,12 @@ def additions(program: Program, cell: Cell, is_brief: bool) -> str:
     probes = Probes(cell, mix_ups.hear)
 
     def on_lines() -> list[str]:
-        found = [*mix_ups.remarks(), *remarks.on_the_source(cell)]
-        return found[:MOST_ON_LINES] or [remarks.on_what_never_ran(probes)]
+        found = [
+            crashes.on_replaced_names(program),
+            *mix_ups.remarks(),
+            *remarks.on_the_source(cell),
+        ]
+        return [*filter(None, found)][:MOST_ON_LINES] or [remarks.on_what_never_ran(probes)]
 
     try:
         with probes.put_into(program):
@@ -66,10 +72,30 @@ def additions(program: Program, cell: Cell, is_brief: bool) -> str:
     marks = (mark for function in functions_in(cell) for mark in function.decorator_list)
     if any(ast.unparse(mark).startswith("flavor(") for mark in marks):
         return "A later rule for the same flavor replaces this cell's, so we only loaded it."
-    raise Complaint(
-        "This cell gives no flavor a rule, and adds to no class, so there is nothing to try. "
-        'A rule is a function with a line like `@flavor("SAND")` just above it, `@` and all.'
+    imports = (node for node in ast.walk(cell.tree) if isinstance(node, ast.alias))
+    helpers = parts_written(cell) - {one.asname or one.name for one in imports}
+    if used := sorted(helpers & _names_used_by_others(program, cell)):
+        return f"This cell is loaded, and another task 20 cell uses its `{used[0]}`."
+    classes = (node.name for node in cell.tree.body if isinstance(node, ast.ClassDef))
+    meant = next(filter(None, (near_miss(name, CLASSES) for name in classes)), None)
+    raise annotated(
+        Complaint(
+            "This cell gives no flavor a rule, and adds to no class, so there is nothing to try. "
+            'A rule is a function with a line like `@flavor("SAND")` just above it, `@` and all. '
+            "A cell of helpers is saved all the same, and passes once a rule uses one."
+        ),
+        advice=f"Did you mean `class {meant}:`?" if meant else crashes.on_replaced_names(program),
     )
+
+
+def _names_used_by_others(program: Program, cell: Cell) -> set[str]:
+    """By the rules and methods of the other task 20 cells."""
+    members = (member for name in CLASSES for member in vars(program.space[name]).values())
+    codes = [inspect.unwrap(member).__code__ for member in members if inspect.isfunction(member)]
+    codes = [code for code in codes if code.co_filename != cell.filename]
+    for code in codes:  # It grows, by each comprehension and inner function.
+        codes += filter(inspect.iscode, code.co_consts)
+    return {name for code in codes for name in code.co_names}
 
 
 def _try_all(program: Program, cell: Cell, most: int) -> tuple[list[str], list[str]]:

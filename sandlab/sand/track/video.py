@@ -2,13 +2,16 @@
 
 import ast
 from contextlib import ExitStack, chdir
+from enum import Enum
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sandlab.checker import Cell, Complaint, Program, annotated, do_nothing
+from sandlab.checker import Cell, Complaint, Program, annotated, clipped, do_nothing
+from sandlab.sand import adapter
 
 from .stand_ins import Unseen, run_alone
 
@@ -16,7 +19,7 @@ STAND_IN_SIDE = 150  # so that a cell which paints on its scene finds the canvas
 TICKED_CELLS = 20_000  # past this many in all, the cell's own ticks are skipped
 MOST_TICKS = 100_000
 REHEARSED = ("record", "share", "load_scene", "save_scene")
-ON_ITS_OWN = "We ran this cell on its own, with stand-ins for any names from other cells."
+ON_ITS_OWN = "We ran this cell on its own, as a rehearsal."
 
 
 class Rehearsal:
@@ -37,6 +40,7 @@ class Rehearsal:
     def record(self, sim: Any, path: Any, ticks: Any = 200, **options: Any) -> Any:
         if isinstance(sim, Unseen):
             sim = self._simulator(1, 1)
+        _require_world(sim)
         shown = "a clip" if isinstance(path, Unseen) else f"`{Path(path).name}`"
         clip = self._folder / ("clip.gif" if isinstance(path, Unseen) else Path(path).name)
         options = {name: one for name, one in options.items() if not isinstance(one, Unseen)}
@@ -54,6 +58,7 @@ class Rehearsal:
         """Learning every case would take too long, so only the arguments are tried."""
         pages = resolve_name("sandlab.sand.share.page")
         if not isinstance(sim, Unseen):
+            _require_world(sim)
             pages.checked_world(sim)
         options |= {"title": title}
         options = {name: one for name, one in options.items() if not isinstance(one, Unseen)}
@@ -67,12 +72,16 @@ class Rehearsal:
         resolve_name("sandlab.sand.scenes:save_scene")(sim, self._folder / Path(path).name)
 
     def load_scene(self, path: Any, simulator: Any = None) -> Any:
+        resolve_name("sandlab.sand.scenes:require_class")(simulator)
         world = (simulator or self._simulator)(STAND_IN_SIDE, STAND_IN_SIDE)
         if (saved := self._folder / Path(path).name).is_file():
             resolve_name("sandlab.sand.scenes:read_scene")(saved, world).put_into(world)
         else:
             self.unseen_scenes.append(saved.name)
         return world
+
+    def any_world(self, *arguments: Any, **options: Any) -> Any:
+        return self._simulator(STAND_IN_SIDE, STAND_IN_SIDE)
 
     def tick(self, world: Any) -> None:
         self._ticks += 1
@@ -81,6 +90,17 @@ class Rehearsal:
         if self._ticked_cells < TICKED_CELLS:
             self._ticked_cells += world.width * world.height
             self._real_tick(world)
+
+
+def _require_world(sim: Any) -> None:
+    """A brush of the wrong kind paints without complaint, and would crash the learner's `color`."""
+    adapter.require_simulator(sim := adapter.unwrapped(getattr(sim, "simulator", sim)))
+    for particle in chain.from_iterable(sim.particles):
+        if not isinstance(particle.flavor, Enum):
+            raise Complaint(
+                f"This world has a particle whose flavor is {clipped(repr(particle.flavor))}. "
+                "A flavor, and so a brush, looks like `ParticleFlavor.WATER`."
+            )
 
 
 class Uncompiled:
@@ -106,6 +126,8 @@ def shows_a_world(program: Program, cell: Cell, is_brief: bool) -> str:
         tools = {name: getattr(rehearsal, name) for name in REHEARSED}
         tools["FastSimulator"] = Uncompiled
         undo.enter_context(patch.dict(vars(resolve_name("sandlab")), tools))
+        # The finished world runs the model, which no check may do.
+        undo.enter_context(patch("sandlab.extras.world", rehearsal.any_world))
         program.put("ParticleSimulator.tick", lambda world: rehearsal.tick(world), undo)
         named = {node.id for node in ast.walk(cell.tree) if isinstance(node, ast.Name)}
         tools |= {name: resolve_name(f"sandlab:{name}") for name in named & {"Sandbox", "outcomes"}}
