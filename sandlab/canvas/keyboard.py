@@ -8,7 +8,11 @@ from sandlab.support.templates import macros
 class Keyboard:
     def __init__(self, canvas: DOMWidget, keys: str) -> None:
         self.canvas = canvas
-        self.hint = HTML(macros("canvas/views.html").keys_hint(keys))
+        self.hint = HTML()
+        self.describe(keys)
+
+    def describe(self, keys: str) -> None:
+        self.hint.value = macros("canvas/views.html").keys_hint(keys)
 
     def give_to(self, control: DOMWidget | None) -> None:
         """None gives the keys back to the canvas."""

@@ -1,6 +1,7 @@
 """Python slips that can spoil any task. Each has a mend, which is tried before it is told."""
 
 import ast
+import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import EnumType
 from typing import Any, NamedTuple
@@ -220,6 +221,45 @@ def comparison_for_assignment(suspect: Suspect) -> Iterator[Edit]:
                 yield edit._replace(is_certain=True, is_evident=True)
 
 
+def two_signs_for_a_step(suspect: Suspect) -> Iterator[Edit]:
+    for slot in suspect.slots(ast.Expr):
+        if step := re.fullmatch(r"([+-])\1([a-z_][\w.]*)", ast.unparse(slot.node)):
+            meant = f"{step[2]} {step[1]}= 1"
+            says = f"In Python, line {slot.node.lineno} changes nothing. Write `{meant}`."
+            edit = slot.edit(*ast.parse(meant).body, says=says, is_certain=True)
+            yield edit._replace(is_evident=True)
+
+
+def sign_for_and_or(suspect: Suspect) -> Iterator[Edit]:
+    for slot in suspect.slots(ast.Compare):
+        if any(isinstance(middle, ast.BinOp) for middle in slot.node.comparators[:-1]):
+            code = ast.unparse(slot.node)
+            if (meant := code.replace(" & ", " and ").replace(" | ", " or ")) != code:
+                says = (
+                    f"On line {slot.node.lineno}, join the tests with `and` or `or`. The signs `&` "
+                    "and `|` do arithmetic, and do it before anything is compared."
+                )
+                yield slot.edit(expression(meant), says=says)
+
+
+def brackets_for_a_call(suspect: Suspect) -> Iterator[Edit]:
+    if isinstance(suspect.finding.error, TypeError):
+        for slot in suspect.slots(ast.Subscript):
+            function, inside = slot.node.value, slot.node.slice
+            arguments = inside.elts if isinstance(inside, ast.Tuple) else [inside]
+            says = f"On line {slot.node.lineno}, a call needs `(` and `)`, not square brackets."
+            if name_of(function) and isinstance(slot.node.ctx, ast.Load):
+                yield slot.edit(ast.Call(function, arguments, []), says=says)
+
+
+def text_for_a_constant(suspect: Suspect) -> Iterator[Edit]:
+    texts = [s for s in suspect.slots(ast.Constant) if s.node.value in ("True", "False", "None")]
+    if texts:
+        first = min((slot.node for slot in texts), key=lambda node: node.lineno)
+        says = f"With its quotes, the `{first.value!r}` on line {first.lineno} is only text."
+        yield Edit(first.lineno, put_all((s, expression(s.node.value)) for s in texts), says)
+
+
 def text_for_a_member(suspect: Suspect) -> Iterator[Edit]:
     for name, enum in suspect.program.names().items():
         members: Any = enum.__members__ if isinstance(enum, EnumType) else {}
@@ -248,7 +288,7 @@ def randint_includes_its_end(suspect: Suspect) -> Iterator[Edit]:
 
 def choice_without_a_list(suspect: Suspect) -> Iterator[Edit]:
     for call in suspect.nodes(ast.Call):
-        if ast.unparse(call.func) == "random.choice" and len(call.args) > 1:
+        if ast.unparse(call.func) in ("random.choice", "choice") and len(call.args) > 1:
             says = f"`random.choice` takes one list: on line {call.lineno}, add `[` and `]`."
             together = ast.copy_location(ast.List(call.args, ast.Load()), call)
             yield Edit(call.lineno, [(call, "args", [together])], says, True, is_evident=True)
@@ -281,6 +321,10 @@ SLIPS: list[Slip] = [
     missing_return,
     return_on_some_paths,
     comparison_for_assignment,
+    two_signs_for_a_step,
+    sign_for_and_or,
+    brackets_for_a_call,
+    text_for_a_constant,
     text_for_a_member,
     randint_includes_its_end,
     choice_without_a_list,

@@ -28,7 +28,8 @@ def no_longer_passing(passed: Sequence[Verdict], now: Sequence[Verdict]) -> Iter
     for verdict in now:
         if verdict.fault and any(v.title == verdict.title for v in passed):
             why = verdict.fault.found.partition("\n")[0]
-            yield f"Without it, task {verdict.task}, {verdict.title}, no longer passes. {why}"
+            at = f" (at {verdict.fault.place})" * bool(verdict.fault.place)
+            yield f"Without it, task {verdict.task}, {verdict.title}, no longer passes. {why}{at}"
 
 
 def _on_the_last_version(session: Session, verdict: Verdict, cell: Cell, before: Cell) -> str:

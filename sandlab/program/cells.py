@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from sandlab.program import statements
+from sandlab.program import habits, statements
 from sandlab.program.statements import Function
 from sandlab.support import errors
 from sandlab.support.faults import Fault, Status
@@ -77,6 +77,7 @@ class Cell:
                 place=f"{self.label}, line {number}",
                 number=number,
                 line=f"{errors.clipped(line)}\n{pointer[: errors.LONGEST]}",
+                advice=habits.advice(line),
             )
         return None
 

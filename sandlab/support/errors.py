@@ -44,6 +44,7 @@ CAUSES: dict[type[BaseException], str] = {
     MemoryError: "Your code used too much memory. Does a list keep growing?",
 }
 LOOP_WENT_ON = "This loop ran for too long and was stopped. Is it an endless loop?"
+FROM_OTHER_LANGUAGES = {"this": "self", "null": "None"}
 
 
 class Complaint(ValueError):
@@ -175,6 +176,8 @@ def suggestion(error: BaseException) -> str | None:
         for name, value in frame.f_globals.items():
             if error.name in _members(value):
                 return f"{name}.{error.name}"
+        if error.name in FROM_OTHER_LANGUAGES:
+            return FROM_OTHER_LANGUAGES[error.name]
         if error.name in ("random", "math"):
             return f"import {error.name}"
         return near_miss(error.name, [*frame.f_locals, *frame.f_globals, "True", "False", "None"])

@@ -93,7 +93,9 @@ def test_state_that_a_flavor_gains_is_shown_and_undone(canvas):
 
 def test_the_character_box_gives_the_learners_own(canvas):
     run, box = canvas("Sandbox(ParticleSimulator(9, 9))", after=20)
+    assert "arrows aim" in box.controls.keyboard.hint.value
     box._character_switch.value = True
+    assert "arrows steer" in box.controls.keyboard.hint.value
     for jump in (3, 4):
         run(f"%%task 20 me\nclass Character(Character):\n    JUMP = {jump}")
         box.step()

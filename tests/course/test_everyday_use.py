@@ -289,6 +289,7 @@ def test_forgetting_says_which_other_cell_needed_it_and_progress_names_that_cell
     assert "Without it" not in notebook.run("%forget 3")
     said = notebook.run("%forget 17")
     assert "task 20, Make it yours (mine), no longer passes" in said and "'often'" in said
+    assert "(at task 20 mine, line 5, in rule_OIL)" in said
     assert "20 Make it yours: crashed: mine" in notebook.run("%progress")
 
 

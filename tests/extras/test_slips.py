@@ -45,6 +45,7 @@ TOUCH = (
         ("class Particle:\n    def action(self, neighbors): pass", "passed", "call `super().action(neighbors)`"),
         ("class character:\n    JUMP = 3", "failed", "Did you mean `class Character:`?"),
         ("import sandlab\n" + RULE + "sandlab.Particle(self.flavor)", "failed", "sandlab's own finished code"),
+        ("from random import choice\n" + RULE + "choice(1, 2)", "crashed", "`random.choice` takes one list"),
         (RULE + "random.choice(1, 2)", "crashed", "`random.choice` takes one list"),
         ("class Character:\n    PICTURE = ['.h.' 'ccc', 'l.l']", "passed", "have 6, 3 letters"),
         ("class Character:\n    jump = 16", "passed", "Did you mean `JUMP`?"),

@@ -30,6 +30,7 @@ TURBO_IS_ON = (
     "Turbo runs your `Particle` class, compiled, in place of your `tick`, `draw` and `frame`."
 )
 KEYS = "letters pick a flavor, Space plays, arrows aim, Enter starts or stops painting"
+KEYS_WITH_A_CHARACTER = KEYS.replace("arrows aim", "arrows steer")
 STEERING = (
     "While it plays, the left and right arrows walk, up jumps, and down stops. "
     "Shift and an arrow moves the brush."
@@ -202,6 +203,7 @@ class Sandbox(Live):
             self._find_character()
             self._character.enter(self.simulator)
             self._say(STEERING)
+        self.controls.keyboard.describe(KEYS_WITH_A_CHARACTER if on else KEYS)
         self._count_ticks(self._ticks)
         self._refresh()
 
