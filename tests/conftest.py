@@ -1,3 +1,4 @@
+import linecache
 import random
 import sys
 
@@ -6,6 +7,7 @@ from hypothesis import settings
 from IPython.core.interactiveshell import InteractiveShell
 
 from sandlab.course import new_workspace
+from sandlab.course.session import ANSWERS_ARE_OFF
 from tests.notebook import Kernel
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
@@ -32,3 +34,7 @@ def kernel(folder):
     yield Kernel
     InteractiveShell.clear_instance()
     sys.modules["__main__"], sys.excepthook = main, hook
+    # A kernel with the answers off hides the model's source, for as long as its process lives.
+    for name, entry in list(linecache.cache.items()):
+        if [ANSWERS_ARE_OFF] in entry:
+            del linecache.cache[name]
