@@ -73,6 +73,10 @@ def _both_enough(trial: Trial, lines: list[int], mend: Edit | None) -> str:
 
 
 def _enough(cell: Cell, trial: Trial, mend: Edit) -> str:
+    lines = [] if mend.adds_a_line else mend.lines_changed()
+    if len(lines) > 1:
+        where = f"to lines {lines[0]} and" if len(lines) == 2 else f"within lines {lines[0]} to"
+        return f"A change {where} {lines[-1]} is enough for {_goal(trial)} to pass."
     change = f"One more line {mend.adds_a_line}" if mend.adds_a_line else "One small change at"
     code = errors.clipped(cell.lines[mend.line - 1].strip()).replace("`", "'")
     enough = f"{change} line {mend.line} is enough for {_goal(trial)} to pass."

@@ -49,6 +49,15 @@ class Edit(NamedTuple):
     adds_a_line: str = ""  # where, in words that the line's number follows
     is_evident: bool = False  # what it says is true of the text alone, whatever the names hold
 
+    def lines_changed(self) -> list[int]:
+        """Where it takes something out or renames it, but not where it only moves or adds."""
+        edited = [node for node, _, _ in self.changes]
+        before = {node for one in edited for node in ast.walk(one)}
+        with self.applied():
+            gone = before.difference(*map(ast.walk, edited))
+        gone |= {node for node, _, value in self.changes if isinstance(value, str)}
+        return sorted({node.lineno for node in gone if hasattr(node, "lineno")})
+
     @contextmanager
     def applied(self) -> Iterator[None]:
         before = [(node, field, getattr(node, field)) for node, field, _ in self.changes]

@@ -46,7 +46,8 @@ def model_edits(unit: ast.stmt, model: ast.AST) -> Iterator[Edit]:
             elif isinstance(slot.node, ast.stmt) and _is_short(slot.node):
                 lines += _translated(slot.node, source, own)
     lines = _distinct(lines)
-    for slot in slots(unit, ast.expr):
+    # One entry of a table comes before the whole of it.
+    for slot in sorted(slots(unit, ast.expr), key=lambda s: s.node.end_lineno > s.node.lineno):
         if not isinstance(slot.node, ast.Name) or slot.field != "value":
             yield from (slot.edit(new) for new in _distinct(expressions.get(_role(slot), [])))
     statements = list(slots(unit, ast.stmt))
