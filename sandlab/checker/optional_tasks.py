@@ -75,7 +75,8 @@ def _slips(
         ]
         found = [slip for kind in kinds for one in suspects for slip in kind(one)]
     plain = _plain_variables(tree)
-    return [slip for slip in found if isinstance(slip, Edit) and slip.line not in plain]
+    edits = (slip for slip in found if isinstance(slip, Edit))
+    return [edit for edit in edits if edit.is_evident or edit.line not in plain]
 
 
 def _plain_variables(tree: ast.AST) -> set[int]:

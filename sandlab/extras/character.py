@@ -34,14 +34,16 @@ class Character:
     STRIDE = 6
     CLIMB = 2  # the highest step that needs no jump
 
+    # Set here, so that an `__init__` of your own need not call ours.
+    _start: tuple[int | None, int | None] = None, None
+    x = y = heading = steps_left = rise_left = 0
+    health = FULL_HEALTH
+    is_hurting = _is_standing = False
+
     def __init__(self, x: int | None = None, y: int | None = None) -> None:
         """With no place given, the character drops in at the top, in the middle."""
         self._start = x, y
-        self.x = self.y = 0
         self.health = self.FULL_HEALTH
-        self.is_hurting = False
-        self.heading = self.steps_left = self.rise_left = 0
-        self._is_standing = False
 
     @property
     def width(self) -> int:

@@ -49,7 +49,7 @@ def test_a_flavor_survives_a_restart_and_stays_out_of_earlier_tasks(kernel, fold
         ("ParticleFlavor.WATER", "'water'", "has the flavor 'water'"),
         ('"o"', '"w"', "'w' is WATER's"),
         ("(self, neighbors)", "(neighbors)", "def oil(self, neighbors)"),
-        ("self.fall(neighbors)", "self.fuse -= 1", 'add `state={"fuse": 0}`'),
+        ("self.fall(neighbors)", "self.fuse -= 1", 'as in `state={"fuse": 0}`'),
         ("self.fall(neighbors)", "lifespan -= 1", "Did you mean `self.lifespan`"),
         ("self.fall(neighbors)", "while True: pass", "endless loop"),
     ],

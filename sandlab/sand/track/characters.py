@@ -51,7 +51,16 @@ def steer(program: Program) -> None:
 
 
 def remarks(program: Program, cell: Cell) -> list[str]:
-    return [_on_unknown_settings(program, cell), _on_the_picture(program), _on_harm(program)]
+    on_settings = _on_unknown_settings(program, cell)
+    return [on_settings, _on_the_picture(program), _on_health(program), _on_harm(program)]
+
+
+def _on_health(program: Program) -> str:
+    cls = program.space["Character"]
+    character = cls()
+    if "health" not in vars(cls) and vars(character).get("health") in (None, cls.FULL_HEALTH):
+        return ""
+    return "Each start sets `health` to `FULL_HEALTH`, so that is the one to change."
 
 
 def _on_the_picture(program: Program) -> str:

@@ -1,6 +1,7 @@
 """Advice on the crashes that are usual in a task 20 cell."""
 
 import ast
+import inspect
 import traceback
 from importlib.resources import files
 from statistics import mode
@@ -22,6 +23,8 @@ def advice(program: Program, cell: Cell, error: Exception) -> str:
     if replaced := on_replaced_names(program):
         return replaced
     if isinstance(error, AttributeError) and error.name:
+        if replaced := _on_a_replaced_init(cell, error.obj, error.name):
+            return replaced
         if isinstance(error.obj, program["Particle"]) and _is_called(cell, error.name):
             return _on_a_missing_method(cell, error.name)
         return _on_a_missing_name(program, error.obj, error.name)
@@ -40,6 +43,20 @@ def on_replaced_names(program: Program) -> str:
                 "uses. Take that out: `@flavor(...)` is all that a new flavor needs."
             )
     return ""
+
+
+def _on_a_replaced_init(cell: Cell, owner: object, name: str) -> str:
+    """If the `__init__` that this cell's hides is what mentions the missing name."""
+    own, *earlier = [vars(cls).get("__init__") for cls in type(owner).__mro__]
+    if not inspect.isfunction(own) or own.__code__.co_filename != cell.filename:
+        return ""
+    is_set_there = any(name in one.__code__.co_names for one in filter(inspect.isfunction, earlier))
+    if "__init__" in own.__code__.co_names or not is_set_there:
+        return ""
+    return (
+        f"The `__init__` on line {own.__code__.co_firstlineno} replaces the one that sets "
+        f"`{name}`. Start yours with `super().__init__(...)`, and hand on its arguments."
+    )
 
 
 def _is_called(cell: Cell, method: str) -> bool:
@@ -79,13 +96,18 @@ def _on_a_missing_name(program: Program, owner: object, name: str) -> str:
         return f'A flavor exists once a task 20 cell has a rule under `@flavor("{name}", ...)`.'
     if owner is program.space["Direction"]:
         return f"The directions are {', '.join(dir(owner))}."
+    if isinstance(owner, program.space["Character"] | program.space["ParticleSimulator"]):
+        return (
+            f"If `{name}` is something new to keep, give it a value to start with, as in "
+            f"`{name} = 0`, just under `class {type(owner).__name__}:`."
+        )
     if not isinstance(owner, program["Particle"]):
         return ""
     if name == "state":
         return 'Each name in `state={"heat": 0}` is an attribute of its own, as in `self.heat`.'
     return (
-        f"If each particle is to keep its own `{name}`, give it a value to start with: "
-        f'add `state={{"{name}": 0}}` to the `@flavor(...)` line.'
+        f"If each particle is to keep its own `{name}`, give it a value to start with in the "
+        f'`@flavor(...)` line, as in `state={{"{name}": 0}}`.'
     )
 
 

@@ -1,11 +1,14 @@
 """Remarks on a task 20 cell that runs, but may not do what was meant."""
 
 import ast
+import random
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
 from sandlab.checker import Cell, Probes, Program, near_miss
+
+from .crowds import crowded
 
 
 def on_the_source(cell: Cell) -> list[str]:
@@ -59,11 +62,12 @@ def on_lifespans(program: Program, flavor: Any, other: Any) -> str:
 
 
 def on_the_edge(program: Program, flavor: Any) -> str:
-    """In a world of one cell, every neighbor lies beyond the edge."""
-    world = program["ParticleSimulator"](1, 1)
+    """In a corner, two neighbors lie beyond the edge. The others may be what sets a rule off."""
+    world = crowded(program, random.choice([1, 2, 2]))
     particle = world.particles[0][0] = program["Particle"](flavor)
     neighbors = world.get_neighbors(0, 0)
-    walls = [(wall, wall.flavor) for wall in neighbors.values()]
+    inside = [id(one) for column in world.particles for one in column]
+    walls = [(one, one.flavor) for one in neighbors.values() if id(one) not in inside]
     particle.action(neighbors)
     if all(wall.flavor == before for wall, before in walls):
         return ""
