@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Iterator, Sequence
-from enum import EnumType
+from enum import Enum, EnumType
 from typing import Any, NamedTuple
 
 from sandlab.checker.edits import Edit, Slot, expression, put_all, slots
@@ -125,6 +125,15 @@ def missing_self(suspect: Suspect) -> Iterator[Edit]:
                 "method ends. What belongs to the object is written with `self.` in front.",
                 is_certain=is_missed,
             )
+
+
+def self_for_a_function(suspect: Suspect) -> Iterator[Edit]:
+    error = suspect.finding.error
+    name = error.name if isinstance(error, AttributeError) else None
+    for slot in suspect.slots(ast.Attribute) if name in suspect.program.space else ():
+        if ast.unparse(slot.node) == f"self.{name}":
+            says = f"`{name}` is outside the class, so it is used with no `self.` in front."
+            yield slot.edit(expression(slot.node.attr), says=says)
 
 
 def missing_return(suspect: Suspect) -> Iterator[Edit]:
@@ -252,6 +261,25 @@ def brackets_for_a_call(suspect: Suspect) -> Iterator[Edit]:
                 yield slot.edit(ast.Call(function, arguments, []), says=says)
 
 
+def dot_for_a_key(suspect: Suspect) -> Iterator[Edit]:
+    error = suspect.finding.error
+    if not (isinstance(error, AttributeError) and isinstance(error.obj, dict)):
+        return
+    for key in (key for key in error.obj if isinstance(key, Enum) and key.name == error.name):
+        for slot in (s for s in suspect.slots(ast.Attribute) if s.node.attr == key.name):
+            meant = f"{ast.unparse(slot.node.value)}[{type(key).__name__}.{key.name}]"
+            says = f"A dict's keys go in square brackets. Did you mean `{meant}`?"
+            yield slot.edit(expression(meant), says=says, is_certain=True)
+
+
+def loop_over_a_number(suspect: Suspect) -> Iterator[Edit]:
+    for slot in suspect.slots(ast.expr):
+        if slot.field == "iter" and "'int' object is not iterable" in str(suspect.finding.error):
+            meant = f"range({ast.unparse(slot.node)})"
+            says = f"A loop cannot go through a number. To count up to it, write `{meant}`."
+            yield slot.edit(expression(meant), says=says, is_certain=True)
+
+
 def text_for_a_constant(suspect: Suspect) -> Iterator[Edit]:
     texts = [s for s in suspect.slots(ast.Constant) if s.node.value in ("True", "False", "None")]
     if texts:
@@ -315,6 +343,7 @@ SLIPS: list[Slip] = [
     misspelt_name,
     never_set,
     missing_self,
+    self_for_a_function,
     or_with_a_constant,
     auto_not_called,
     not_called,
@@ -324,6 +353,8 @@ SLIPS: list[Slip] = [
     two_signs_for_a_step,
     sign_for_and_or,
     brackets_for_a_call,
+    dot_for_a_key,
+    loop_over_a_number,
     text_for_a_constant,
     text_for_a_member,
     randint_includes_its_end,

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from os import PathLike
@@ -13,7 +14,7 @@ from IPython.display import display
 
 from sandlab.checker.runners import Runner
 from sandlab.checker.track import MAIN_TRACK, Track
-from sandlab.course import remarks, views
+from sandlab.course import missing_names, remarks, views
 from sandlab.course.cell_headers import header_first
 from sandlab.course.installed_tracks import load_track, track_names, using
 from sandlab.course.session import Session
@@ -37,6 +38,7 @@ class CourseKernel:
         with suppress(ValueError, OSError):  # `%begin` will say what is wrong.
             if self.course:
                 self.track = Workspace.find(self.folder).settings().tracks[0]
+        self.unsaved_functions: set[str] = set()  # those that ordinary cells have defined
         self._sessions: dict[str, Session] = {}
         shell.input_transformers_cleanup.insert(0, header_first)
         shell.events.register("pre_run_cell", self._before_a_cell)
@@ -95,14 +97,17 @@ class CourseKernel:
         self._explain_a_restart(getattr(result, "error_in_exec", None))
         cell = Cell(WHOLE_FILE, getattr(getattr(result, "info", None), "raw_cell", None) or "")
         is_python = any(name in cell.text for name in self.track.names) and not cell.syntax_fault()
-        task = (
-            remarks.task_of(self.track, cell) if is_python and nearest_root(self.folder) else None
-        )
-        if task:
+        if "%%task" not in cell.text:
+            self.unsaved_functions.update(re.findall(r"\bdef (\w+)", cell.text))
+        if not (is_python and nearest_root(self.folder)):
+            return
+        if task := remarks.task_of(self.track, cell):
             text = (
                 f"This looks like task {task.number}, but it was not saved or checked: "
                 f"make `%%task {self.track.label(task.number)}` its first line."
             )
+            display(views.message(text))
+        elif text := remarks.hidden_class(self.track, cell):
             display(views.message(text))
 
     def _explain_a_restart(self, error: BaseException | None) -> None:
@@ -148,7 +153,7 @@ class CourseKernel:
             is_new = not (told and (told.found, told.place) == (fault.found, fault.place))
             if type(error) is NameError and not suggestion(error):
                 # A saved task cannot see the notebook's names, whichever cells have been run.
-                where = remarks.out_of_reach(fault, cell, self.shell.user_ns, self.track, [])
+                where = missing_names.out_of_reach(fault, cell, self.shell.user_ns, self.track, [])
                 is_here = fault.place.startswith(f"{cell.label},")
                 fault = fault._replace(advice=FROM_ANOTHER_CELL if is_here else where)
             if is_new:

@@ -13,7 +13,16 @@ from IPython.display import display
 from sandlab.checker.runners import Runner
 from sandlab.checker.track import Task, tasks_text
 from sandlab.checker.verdicts import Verdict
-from sandlab.course import editions, handing_in, listings, remarks, restoring, verdict_notes, views
+from sandlab.course import (
+    editions,
+    handing_in,
+    listings,
+    missing_names,
+    remarks,
+    restoring,
+    verdict_notes,
+    views,
+)
 from sandlab.course.installed_tracks import load_track, using
 from sandlab.course.kernel import CourseKernel
 from sandlab.course.session import Session
@@ -160,7 +169,11 @@ class CourseMagics(Magics):
                 n: v for n, v in self.shell.user_ns.items() if session.names.get(n, self) is not v
             }
             folders = [self.kernel.folder, session.workspace.root]
-            if where := remarks.out_of_reach(fault, cell, theirs, track, folders):
+            if where := (
+                missing_names.out_of_reach(fault, cell, theirs, track, folders)
+                or missing_names.missing_method(fault, cell, self.kernel.unsaved_functions)
+                or missing_names.in_the_last_version(fault, cell, before)
+            ):
                 verdict = verdict._replace(fault=fault._replace(advice=where, mend=""))
         if task.must_run and verdict.status == Status.PASSED:
             self.kernel.load(track, task.number)
@@ -198,11 +211,10 @@ class CourseMagics(Magics):
                 for c in session.cells()
                 if c.task == task.number and c.name not in task.starters
             ]
-            renamed = (
-                f" If you have renamed it, change this cell's first line to {' or '.join(others)}."
-            )
-            first = f"This cell uses your answer to task {label}. Do that first."
-            raise Complaint(first + renamed * bool(others))
+            renamed = " or, if you have renamed it, change this cell's first line to "
+            renamed += " or ".join(others)
+            first = f"This cell uses your answer to task {label}. Do that first"
+            raise Complaint(f"{first}{renamed * bool(others)}.")
         self.kernel.load(track, task.number)
         _say_what_runs(session, task, saved, body)
         # IPython drops blank lines at the start. With them, line numbers match the screen.

@@ -1,21 +1,13 @@
-"""Sentences on what a notebook is really running, and on where a learner's names really are."""
+"""Sentences on what a notebook is really running, and on code that is in the wrong cell."""
 
-import re
+import ast
 from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
-from typing import Any
 
 from sandlab.checker.missing_parts import misspelling
 from sandlab.checker.track import Task, Track, tasks_text
 from sandlab.checker.verdicts import Verdict
-from sandlab.course.workspace import MODULE_HEADER
-from sandlab.program.cells import MOST_CODE, Cell, parts_written
+from sandlab.program.cells import Cell, parts_written
 from sandlab.program.statements import Import, binds
-from sandlab.support import files
-from sandlab.support.faults import Fault
-
-NOTEBOOKS_OWN = ("display", "get_ipython")
 
 
 def failing(track: Track, verdicts: Sequence[Verdict], is_live: bool) -> str:
@@ -42,11 +34,16 @@ def replaced(track: Track, cell: Cell, cells: Sequence[Cell]) -> str:
     later = [c for c in track.required_cells(cells) if c.task > cell.task and not c.syntax_fault()]
     methods = [] if cell.syntax_fault() else sorted(p for p in parts_written(cell) if "." in p)
     last = {part: other.task for other in later for part in methods if part in parts_written(other)}
-    return " ".join(
+    said = [
         f"Task {task} has replaced task {cell.task}'s `{part.partition('.')[2]}`: "
         "that is the one that runs now, and the one to change."
         for part, task in last.items()
-    )
+    ]
+    written_later = {part for other in later for part in parts_written(other)}
+    own = parts_written(cell) - written_later if said else set()
+    if tables := ", ".join(f"`{part}`" for part in sorted(own) if part.isupper()):
+        said.append(f"But it is still task {cell.task} that sets {tables}.")
+    return " ".join(said)
 
 
 def task_of(track: Track, cell: Cell) -> Task | None:
@@ -77,44 +74,12 @@ def misfiled(track: Track, task: Task, cell: Cell) -> str:
     return ""
 
 
-def out_of_reach(
-    fault: Fault, cell: Cell, namespace: dict[str, Any], track: Track, folders: Sequence[Path]
-) -> str:
-    """Where a name is that the notebook has, and the saved program does not."""
-    paths = [path for folder in folders for path in sorted(folder.glob("*.py"))]
-    lost = re.match(r"ModuleNotFoundError: No module named '(\w+)", fault.found)
-    if lost and lost[1] in (path.stem for path in paths):
-        return _in_a_file(f"`{lost[1]}.py` is a file of yours")
-    if not (missing := re.match(r"NameError: name '(\w+)' is not defined", fault.found)):
-        return ""
-    name = missing[1]
-    if re.search(rf"^\s*(def |class |import )?{name} *(=|\(.*:$|$)", cell.text, re.MULTILINE):
-        return ""  # The cell has it already, but not where it can be reached.
-    module = track.tools.get(name)
-    if module and any(f"from {module} import" in task.starter for task in track.required):
-        return f"A task's cell has to import it: add `from {module} import {name}` at its top."
-    if module or name in NOTEBOOKS_OWN:
+def hidden_class(track: Track, cell: Cell) -> str:
+    """Only in a task's cell does `class Particle:` add to the class."""
+    classes = (node for node in cell.tree.body if isinstance(node, ast.ClassDef) and not node.bases)
+    if name := next((node.name for node in classes if node.name in track.names), None):
         return (
-            f"`{name}` comes with the notebook, and is no part of your program. "
-            "Use it in a cell of its own."
-        )
-    defined = re.compile(rf"^(def |class )?{name} *[(:=]", re.MULTILINE)
-    for path in paths:
-        with suppress(ValueError, OSError):
-            text = files.python_text(files.read_bytes(path, MOST_CODE))
-            is_theirs = not text.startswith(MODULE_HEADER[:30])
-            if is_theirs and (path.stem == name or defined.search(text)):
-                return _in_a_file(f"`{name}` comes from your file `{path.name}`")
-    if name in namespace:
-        return (
-            f"Your notebook has `{name}`, but it is in an ordinary cell, which is not saved. "
-            "Move its `def`, `import` or `=` line into the task's cell, just under the `%%task` "
-            "line and not indented."
+            f"This adds nothing to your `{name}`, and was not saved: in an ordinary cell, `class` "
+            "makes a new class. Put these lines in the `%%task` cell that needs them."
         )
     return ""
-
-
-def _in_a_file(start: str) -> str:
-    return (
-        f"{start}, which is not saved with your answers. Copy what you need into this task's cell."
-    )

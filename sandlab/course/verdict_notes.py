@@ -20,7 +20,10 @@ def notes(session: Session, verdict: Verdict, cell: Cell, before: Cell | None) -
     found = [remarks.replaced(session.track, cell, session.cells())]
     if before and before != cell:
         found.append(_on_the_last_version(session, verdict, cell, before))
+        found.append(_on_what_takes_over(session, cell, before))
         found.append(_on_later_work(session.track, cell, before))
+    elif found[0] and not (before or verdict.fault):
+        found.append(_on_work_done_ahead(session, cell))
     return list(filter(None, [*found, *_on_its_neighbors(session, verdict, cell)]))
 
 
@@ -41,14 +44,41 @@ def _on_the_last_version(session: Session, verdict: Verdict, cell: Cell, before:
         return ""
     had_passed = not session.verdict(task, cell.name, instead=before).fault
     if gone := [one for one in gone if _is_lost(one, cell, had_passed)]:
+        is_an_edit = _additions(before) & _additions(cell) and not gone[0].startswith("@")
+        both = (
+            f" To keep both, give each its own first line, such as `%%task {label} second`, "
+            "and run both."
+        )
         return (
             f"This has replaced your last {cell.label}, so your program no longer has "
-            f"{', '.join(f'`{one}`' for one in gone[:MOST_NAMED])}. {back} To keep both, give "
-            f"each its own first line, such as `%%task {label} second`, and run both."
+            f"{', '.join(f'`{one}`' for one in gone[:MOST_NAMED])}. {back}{both * (not is_an_edit)}"
         )
     if verdict.fault and had_passed:
         return f"This has replaced an answer that passed. {back}"
     return ""
+
+
+def _on_what_takes_over(session: Session, cell: Cell, before: Cell) -> str:
+    """What this cell has dropped may live on in an older form, which hides the loss."""
+    older = (c for c in session.cells() if c.task == cell.task and c.position < cell.position)
+    for other in sorted(older, key=lambda c: c.position, reverse=True):
+        dropped = sorted((_additions(before) - _additions(cell)) & _additions(other))
+        if dropped and before.lines[1:] != other.lines[1:]:  # A plain copy had nothing of its own.
+            return (
+                f"This cell no longer has `{dropped[0]}`, which leaves the one in your "
+                f"{other.label}. `%earlier {cell.number_and_name}` shows the one that was here."
+            )
+    return ""
+
+
+def _on_work_done_ahead(session: Session, cell: Cell) -> str:
+    """A later task that was written first may lack what this one adds."""
+    track = session.track
+    later = [
+        other.task for other in track.required_cells(session.cells()) if other.task > cell.task
+    ]
+    wrong = next((task for task in later if session.verdict(track.task(task), "").fault), None)
+    return f"With this in place, task {wrong} does not pass. Run it to see why." if wrong else ""
 
 
 def _on_later_work(track: Track, cell: Cell, before: Cell) -> str:

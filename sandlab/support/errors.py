@@ -44,7 +44,9 @@ CAUSES: dict[type[BaseException], str] = {
     MemoryError: "Your code used too much memory. Does a list keep growing?",
 }
 LOOP_WENT_ON = "This loop ran for too long and was stopped. Is it an endless loop?"
-FROM_OTHER_LANGUAGES = {"this": "self", "null": "None"}
+# What Java and JavaScript call things.
+NAMES_FROM_ELSEWHERE = {"this": "self", "null": "None"}
+METHODS_FROM_ELSEWHERE = {"push": "append", "add": "append"}
 
 
 class Complaint(ValueError):
@@ -160,6 +162,8 @@ def suggestion(error: BaseException) -> str | None:
         return None
     if isinstance(error, AttributeError) and error.obj is not None:
         wanted = error.name or str(error)
+        if METHODS_FROM_ELSEWHERE.get(wanted) in dir(error.obj):
+            return METHODS_FROM_ELSEWHERE[wanted]
         return near_miss(wanted, (n for n in dir(error.obj) if n[:2] != "__" or wanted[0] == "_"))
     if isinstance(error, AttributeError) and str(error).isidentifier():
         # Python 3.11 says nothing but the name when an enum lacks a member.
@@ -176,8 +180,8 @@ def suggestion(error: BaseException) -> str | None:
         for name, value in frame.f_globals.items():
             if error.name in _members(value):
                 return f"{name}.{error.name}"
-        if error.name in FROM_OTHER_LANGUAGES:
-            return FROM_OTHER_LANGUAGES[error.name]
+        if error.name in NAMES_FROM_ELSEWHERE:
+            return NAMES_FROM_ELSEWHERE[error.name]
         if error.name in ("random", "math"):
             return f"import {error.name}"
         return near_miss(error.name, [*frame.f_locals, *frame.f_globals, "True", "False", "None"])

@@ -398,3 +398,60 @@ def test_a_files_name_without_its_quotes_is_recognised(kernel, saved):
     saved(19)
     cell = "%%task 21\nworld = load_scene(my_world.scene)\nrecord(world, 'a.gif')"
     assert 'Did you mean `"my_world.scene"`?' in kernel().run(cell)
+
+
+def test_a_task_done_late_says_that_one_done_ahead_of_it_now_fails(kernel, saved):
+    saved(15)
+    notebook = kernel()
+    without_flow = CELLS[17].replace("self.flow(neighbors)", "pass")
+    assert "passed" in notebook.run(without_flow)
+    assert "task 17 does not pass" in notebook.run(CELLS[16])
+
+
+def test_a_replaced_method_does_not_take_its_cells_table_with_it(kernel, saved):
+    saved(19)
+    said = kernel().run(CELLS[3])
+    assert "has replaced task 3's `color`" in said and "still task 3 that sets `COLORS`" in said
+
+
+def test_taking_one_method_out_of_a_cell_is_told_without_advice_to_keep_both(kernel, saved):
+    saved(19)
+    notebook, cell = kernel(), "%%task 20 me\nclass Character:\n    JUMP = 3"
+    notebook.run(cell + "\n    def touch(self, particles): pass")
+    said = notebook.run(cell)
+    assert "no longer has `Character.touch`" in said and "To keep both" not in said
+
+
+LOOK = "class Particle:\n    def look(self):\n        return True"
+
+
+@pytest.mark.parametrize(
+    ("last", "cell"),
+    [
+        (10, CELLS[11].replace("below =", "self.look()\n        below =")),
+        (19, flavor("mine", "OIL").replace("self.fall", "self.look() and self.fall")),
+    ],
+)
+def test_a_method_in_an_ordinary_cell_is_called_that(kernel, saved, last, cell):
+    saved(last)
+    notebook = kernel()
+    assert "ordinary cell" not in notebook.run(cell)
+    assert "adds nothing to your `Particle`" in notebook.run(LOOK)
+    assert "`def look` is in an ordinary cell" in notebook.run(cell)
+    assert "passed" in notebook.run(f"{cell}\n{LOOK}")
+
+
+def test_a_helper_in_a_second_cell_for_one_task_is_called_that(kernel, saved):
+    saved(10)
+    notebook = kernel()
+    notebook.run(f"%%task 11\n{LOOK}")
+    said = notebook.run(CELLS[11].replace("below =", "self.look()\n        below ="))
+    assert "`look` was in your last task 11" in said and "make them into one" in said
+
+
+def test_a_flavor_that_falls_back_to_an_older_cells_rule_is_named(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    notebook.run(flavor("old", "OIL"))
+    notebook.run(flavor("new", "OIL").replace("fall", "flow"))
+    assert "leaves the one in your task 20 old" in notebook.run(flavor("new", "TAR"))

@@ -13,7 +13,7 @@ from sandlab.sand import adapter
 
 from .cases import NAMES, Ticks, tiles_of
 
-PASSES, UNFINISHED = "passes", "unfinished"
+PASSES = "passes"
 
 
 class Side(NamedTuple):
@@ -36,9 +36,11 @@ class OwnTest(Case):
             *_, (frame, line) = traceback.walk_tb(error.__traceback__)
             return _sides(frame, line)
         except KeyError as error:
-            if error.args != ("?",):
+            *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+            letter = frame.f_code.co_name != self.name and error.args and error.args[0]
+            if not isinstance(letter, str) or len(letter) != 1 or letter in NAMES:
                 raise
-            return UNFINISHED
+            return letter  # of a picture, and it stands for no flavor
         return PASSES
 
     def draw(self, results: list[Any]) -> list[Tiles | str]:
@@ -83,8 +85,13 @@ def check(trial: Trial) -> None:
         )
     for test in tests:
         result = trial.observe(test)
-        if result == UNFINISHED:
+        if result == "?":
             trial.fail("Both methods are right. Now replace each `?` in the test's second picture.")
+        if isinstance(result, str) and result != PASSES:
+            trial.fail(
+                f"Both methods are right, but a picture in your test has {result!r}.",
+                f"A picture's letters are `{' '.join(NAMES)}`, with no spaces between them.",
+            )
         if result != PASSES:
             _fail_with_boards(trial, test, result)
     with trial.replacing({"ParticleSimulator.tick": do_nothing}):
