@@ -21,6 +21,7 @@ from sandlab.support.templates import macros
 __all__ = ["Live", "row", "styled"]
 
 TOOK_UP = "This canvas has taken up your new code, and kept its world."
+MAY_BE_SPOILED = "If your tasks pass now, that world is spoiled: run this cell again for a new one."
 NOT_TAKEN_UP = "So it still runs your earlier code. Run this cell again for a new world."
 
 
@@ -143,6 +144,8 @@ class Live(VBox):
             return
         self._edition = edition
         self._attempt(self._take_up_code)
+        if self._error.value and self._news.value == prose_html(TOOK_UP):
+            self._news.value = prose_html(f"{TOOK_UP} {MAY_BE_SPOILED}")
         self._show_remarks()
 
     def _take_up_code(self) -> None:

@@ -1,12 +1,14 @@
 """Python slips that can spoil any task. Each has a mend, which is tried before it is told."""
 
 import ast
+import builtins
 import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, EnumType
 from typing import Any, NamedTuple
 
 from sandlab.checker.edits import Edit, Slot, expression, put_all, slots
+from sandlab.checker.model_edits import local_names
 from sandlab.checker.trial import Finding
 from sandlab.program.loading import Program
 from sandlab.program.statements import Function, copied
@@ -136,6 +138,22 @@ def self_for_a_function(suspect: Suspect) -> Iterator[Edit]:
             yield slot.edit(expression(slot.node.attr), says=says)
 
 
+def outside_name_for_self(suspect: Suspect) -> Iterator[Edit]:
+    """As when a line is copied from an experiment, where the object was called `sim`."""
+    own = {*local_names(suspect.function), *vars(builtins)}
+    owners = [s for s in suspect.slots(ast.Name) if isinstance(s.parent, ast.Attribute)]
+    for name in sorted({slot.node.id for slot in owners} - own):
+        is_missing = (
+            isinstance(suspect.finding.error, NameError) and name not in suspect.program.space
+        )
+        is_an_object = type(suspect.program.space.get(name)).__name__ in suspect.program.space
+        uses = [slot for slot in owners if slot.node.id == name]
+        if "self" in own and (is_missing or is_an_object):
+            line = min(slot.node.lineno for slot in uses)
+            says = f"Line {line} has `{name}`. Inside a method, the object itself is called `self`."
+            yield Edit(line, [(slot.node, "id", "self") for slot in uses], says)
+
+
 def missing_return(suspect: Suspect) -> Iterator[Edit]:
     function = suspect.function
     if not (isinstance(function, Function) and suspect.should_return) or returns_a_value(function):
@@ -192,6 +210,18 @@ def or_with_a_constant(suspect: Suspect) -> Iterator[Edit]:
                 "Each side needs a comparison of its own."
             )
             yield Edit(node.lineno, [(node, "values", values)], says, True, is_evident=True)
+
+
+def or_between_inequalities(suspect: Suspect) -> Iterator[Edit]:
+    for node in (node for node in suspect.nodes(ast.BoolOp) if isinstance(node.op, ast.Or)):
+        sides = [ast.unparse(test).partition(" != ") for test in node.values]
+        members = {other for _, _, other in sides if other.rpartition(".")[2].isupper()}
+        if len(members) == len(sides) and len({one for one, _, _ in sides}) == 1:
+            says = (
+                f"The test on line {node.lineno} is always true: nothing can equal both. "
+                "To rule out both, join them with `and`."
+            )
+            yield Edit(node.lineno, [(node, "op", ast.And())], says)
 
 
 def not_called(suspect: Suspect) -> Iterator[Edit]:
@@ -344,7 +374,9 @@ SLIPS: list[Slip] = [
     never_set,
     missing_self,
     self_for_a_function,
+    outside_name_for_self,
     or_with_a_constant,
+    or_between_inequalities,
     auto_not_called,
     not_called,
     missing_return,

@@ -97,8 +97,11 @@ class CourseKernel:
         self._explain_a_restart(getattr(result, "error_in_exec", None))
         cell = Cell(WHOLE_FILE, getattr(getattr(result, "info", None), "raw_cell", None) or "")
         is_python = any(name in cell.text for name in self.track.names) and not cell.syntax_fault()
-        if "%%task" not in cell.text:
-            self.unsaved_functions.update(re.findall(r"\bdef (\w+)", cell.text))
+        functions = set(re.findall(r"\bdef (\w+)", cell.text))
+        if "%%task" in cell.text:
+            self.unsaved_functions -= functions
+        else:
+            self.unsaved_functions |= functions
         if not (is_python and nearest_root(self.folder)):
             return
         if task := remarks.task_of(self.track, cell):

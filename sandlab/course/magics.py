@@ -171,8 +171,8 @@ class CourseMagics(Magics):
             folders = [self.kernel.folder, session.workspace.root]
             if where := (
                 missing_names.out_of_reach(fault, cell, theirs, track, folders)
-                or missing_names.missing_method(fault, cell, self.kernel.unsaved_functions)
                 or missing_names.in_the_last_version(fault, cell, before)
+                or missing_names.missing_method(fault, cell, self.kernel.unsaved_functions)
             ):
                 verdict = verdict._replace(fault=fault._replace(advice=where, mend=""))
         if task.must_run and verdict.status == Status.PASSED:

@@ -43,6 +43,11 @@ def out_of_reach(
             is_theirs = not text.startswith(MODULE_HEADER[:30])
             if is_theirs and (path.stem == name or defined.search(text)):
                 return _in_a_file(f"`{name}` comes from your file `{path.name}`")
+    if name in namespace and type(namespace[name]).__name__ in parts_written(cell):
+        return (
+            f"`{name}` is only one `{type(namespace[name]).__name__}`, made in another cell. "
+            "Inside a method, the object itself is called `self`."
+        )
     if name in namespace:
         return (
             f"Your notebook has `{name}`, but it is in an ordinary cell, which is not saved. "

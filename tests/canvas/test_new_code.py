@@ -120,3 +120,12 @@ def test_the_games_take_up_new_code_too(canvas, name, source, held):
     assert after is not before
     assert "taken up" in box._news.value
     assert box._error.value == ""
+
+
+def test_a_kept_world_that_mended_code_cannot_draw_is_suspected(canvas):
+    run, box = canvas("Sandbox(ParticleSimulator(2, 3))")
+    run(CELLS[9].replace("Particle(self.brush)", "self.brush"))
+    click(box, 0, 1)
+    run(CELLS[9])
+    box.step()
+    assert "AttributeError" in box._error.value and "world is spoiled" in box._news.value

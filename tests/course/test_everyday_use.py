@@ -455,3 +455,11 @@ def test_a_flavor_that_falls_back_to_an_older_cells_rule_is_named(kernel, saved)
     notebook.run(flavor("old", "OIL"))
     notebook.run(flavor("new", "OIL").replace("fall", "flow"))
     assert "leaves the one in your task 20 old" in notebook.run(flavor("new", "TAR"))
+
+
+def test_an_experiments_world_in_a_method_is_not_to_be_moved_into_the_cell(kernel, saved):
+    saved(11)
+    notebook = kernel()
+    notebook.run("%%after 11\nsim = ParticleSimulator(3, 3)")
+    said = notebook.run(CELLS[12].replace("self.get_neighbors", "sim.get_neighbors"))
+    assert "is called `self`" in said and "Move its" not in said

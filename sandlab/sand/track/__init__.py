@@ -35,6 +35,8 @@ CHECKS = {
 
 SLIPS = [
     slips.particle_compared_to_flavor,
+    slips.particle_for_a_key,
+    slips.direction_as_an_argument,
     slips.direction_for_a_particle,
     slips.call_to_the_earlier_version,
     slips.name_rebound,

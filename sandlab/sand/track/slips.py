@@ -18,6 +18,26 @@ def particle_compared_to_flavor(suspect: Suspect) -> Iterator[Edit]:
             )
 
 
+def particle_for_a_key(suspect: Suspect) -> Iterator[Edit]:
+    error = suspect.finding.error
+    if isinstance(error, KeyError) and error.args and hasattr(error.args[0], "flavor"):
+        for slot in (s for s in suspect.slots(ast.Name | ast.Subscript) if s.field == "slice"):
+            yield slot.edit(
+                ast.Attribute(slot.node, "flavor", ast.Load()),
+                says=f"Line {slot.node.lineno} looks up a whole particle. Look up its `flavor`.",
+            )
+
+
+def direction_as_an_argument(suspect: Suspect) -> Iterator[Edit]:
+    for slot in suspect.slots(ast.Attribute) if "neighbors" in suspect.parameters else ():
+        if slot.field == "args" and (code := ast.unparse(slot.node)).startswith("Direction."):
+            yield slot.edit(
+                ast.Subscript(ast.Name("neighbors", ast.Load()), slot.node, ast.Load()),
+                says=f"On line {slot.node.lineno}, `{code}` is only a direction. The particle that "
+                f"lies there is `neighbors[{code}]`.",
+            )
+
+
 def direction_for_a_particle(suspect: Suspect) -> Iterator[Edit]:
     error = suspect.finding.error
     if type(getattr(error, "obj", None)).__name__ != "Direction" or not suspect.parameters[1:]:
