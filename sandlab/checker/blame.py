@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from sandlab.checker import model_guard, optional_tasks
+from sandlab.checker.borrowed_faults import with_its_origin
 from sandlab.checker.inspection import LOADING, Inspection
 from sandlab.checker.later_work import LATER_WORK, later_parts
 from sandlab.checker.loader import Loader
@@ -81,13 +82,13 @@ class Examiner:
             self._not_started(task, fault)
             return Verdict(task.number, task.title, fault.status, fault)
         written = parts_written(cell)
-        for part in written:
-            self.faulty.pop(part, None)
+        replaced = [self.faulty.pop(part) for part in written if part in self.faulty]
         # Whatever the cell rewrites is checked again, asked for or not.
         earlier = [part for part, first in self.track.introduced.items() if first < task.number]
         extra = [part for part in earlier if part in written and part not in task.parts]
         self.started.add(task.number)
-        return self._verdict(task, [*extra, *task.parts], self._inspect(task, LOADING).fault)
+        verdict = self._verdict(task, [*extra, *task.parts], self._inspect(task, LOADING).fault)
+        return with_its_origin(verdict, cell, replaced, self.cells)
 
     def _file_verdicts(self, tasks: list[Task]) -> list[Verdict]:
         if fault := next(filter(None, (cell.syntax_fault() for cell in self.cells)), None):

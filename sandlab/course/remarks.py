@@ -29,20 +29,21 @@ def failing(track: Track, verdicts: Sequence[Verdict], is_live: bool) -> str:
     return f"{text} `%forget {track.label(first.number)}` lets ours stand in, if you are stuck."
 
 
-def replaced(track: Track, cell: Cell, cells: Sequence[Cell]) -> str:
+def replaced(track: Track, cell: Cell, cells: Sequence[Cell], passes: bool = True) -> str:
     """Which of this cell's methods a later task has written again."""
     later = [c for c in track.required_cells(cells) if c.task > cell.task and not c.syntax_fault()]
     methods = [] if cell.syntax_fault() else sorted(p for p in parts_written(cell) if "." in p)
     last = {part: other.task for other in later for part in methods if part in parts_written(other)}
+    so = "and the one to change" if passes else f"but task {cell.task} is checked on its own"
     said = [
         f"Task {task} has replaced task {cell.task}'s `{part.partition('.')[2]}`: "
-        "that is the one that runs now, and the one to change."
+        f"that is the one that runs now, {so}."
         for part, task in last.items()
     ]
     written_later = {part for other in later for part in parts_written(other)}
     own = parts_written(cell) - written_later if said else set()
     if tables := ", ".join(f"`{part}`" for part in sorted(own) if part.isupper()):
-        said.append(f"But it is still task {cell.task} that sets {tables}.")
+        said.append(f"It is still task {cell.task} that sets {tables}.")
     return " ".join(said)
 
 

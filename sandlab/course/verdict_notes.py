@@ -17,7 +17,7 @@ MOST_NAMED = 4
 
 
 def notes(session: Session, verdict: Verdict, cell: Cell, before: Cell | None) -> list[str]:
-    found = [remarks.replaced(session.track, cell, session.cells())]
+    found = [remarks.replaced(session.track, cell, session.cells(), not verdict.fault)]
     if before and before != cell:
         found.append(_on_the_last_version(session, verdict, cell, before))
         found.append(_on_what_takes_over(session, cell, before))
@@ -129,12 +129,11 @@ def _crashed_in(cell: Cell, fault: Fault | None) -> bool:
     return any(place.startswith(f"{cell.label},") for place in places)
 
 
-def _may_be_theirs(session: Session, fault: Fault, cell: Cell, others: list[Cell]) -> bool:
-    """Not if the cause is known, or the cell has just the same fault by itself."""
-    if fault.stops_work or fault.advice:
-        return False
+def _is_the_same_alone(session: Session, fault: Fault, cell: Cell, others: list[Cell]) -> bool:
     alone = session.verdict(session.track.task(cell.task), cell.name, without=others).fault
-    return not (alone and (alone.found, alone.place) == (fault.found, fault.place))
+    if alone and fault.advice:
+        return alone.advice == fault.advice
+    return alone is not None and (alone.found, alone.place) == (fault.found, fault.place)
 
 
 def _on_its_neighbors(session: Session, verdict: Verdict, cell: Cell) -> Iterator[str]:
@@ -142,13 +141,16 @@ def _on_its_neighbors(session: Session, verdict: Verdict, cell: Cell) -> Iterato
     task = session.track.task(cell.task)
     others = [c for c in session.cells() if c.task == cell.task and c.name != cell.name]
     # A crowded world runs every rule. Leaving a third cell out would only change its dice.
-    if home := next((c for c in others if _crashed_in(c, verdict.fault)), None):
+    home = next((c for c in others if _crashed_in(c, verdict.fault)), None)
+    if fault := verdict.fault:
+        is_explained = not home and (fault.stops_work or fault.advice)
+        if not others or is_explained or _is_the_same_alone(session, fault, cell, others):
+            return
+    if home:
         yield (
-            f"The crash is in your {home.label}, which is loaded too: look there first. If you "
-            f"have renamed or deleted it, `%forget {home.number_and_name}` sets it aside."
+            f"The crash came through your {home.label}, which is loaded too: look there first. "
+            f"If you have renamed or deleted it, `%forget {home.number_and_name}` sets it aside."
         )
-        return
-    if verdict.fault and not (others and _may_be_theirs(session, verdict.fault, cell, others)):
         return
     for other in reversed(others[-MOST_LEFT_OUT:] if verdict.fault else others):
         forget = f"`%forget {session.track.label(other.task)} {other.name}`"
@@ -158,8 +160,8 @@ def _on_its_neighbors(session: Session, verdict: Verdict, cell: Cell) -> Iterato
                 runs = "That cell" if is_hidden else "This cell"
                 yield (
                     f"Your {other.label} has {', '.join(f'`{one}`' for one in both)} too. {runs} "
-                    f"was begun later, so its version is the one that runs. {forget} sets "
-                    f"{other.label} aside."
+                    "was begun later, so its version is the one that runs. To keep what both do, "
+                    f"make one out of the two. {forget} sets {other.label} aside."
                 )
         elif not session.verdict(task, cell.name, without=[other]).fault:
             yield (

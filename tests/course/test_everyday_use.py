@@ -349,7 +349,7 @@ def test_a_crash_in_another_cells_rule_is_put_down_to_that_cell(kernel, saved):
     notebook.run(flavor("first", "OIL"))
     notebook.run(flavor("second", "GAS").replace("self.fall(neighbors)", "self.move_into(1)"))
     said = notebook.run("%%task 20 heat\n" + SAND.task(20).answers["heat"])
-    assert "The crash is in your task 20 second" in said and "first`" not in said
+    assert "The crash came through your task 20 second" in said and "first`" not in said
 
 
 def test_a_method_that_two_task_20_cells_have_is_named_in_both(kernel, saved):
@@ -463,3 +463,38 @@ def test_an_experiments_world_in_a_method_is_not_to_be_moved_into_the_cell(kerne
     notebook.run("%%after 11\nsim = ParticleSimulator(3, 3)")
     said = notebook.run(CELLS[12].replace("self.get_neighbors", "sim.get_neighbors"))
     assert "is called `self`" in said and "Move its" not in said
+
+
+@pytest.mark.parametrize("look_up", ["colors[self.flavor]", "colors.get(self.flavor)"])
+def test_a_flavor_added_in_task_1_is_blamed_and_no_task_20_cell(kernel, saved, look_up):
+    saved(19)
+    notebook = kernel()
+    notebook.run(CELLS[18].replace("colors[self.flavor]", look_up))
+    heat = "%%task 20 heat\n" + SAND.task(20).answers["heat"]
+    notebook.run(heat)
+    slime = CELLS[1].replace("    FIRE = auto()", "    FIRE = auto()\n    SLIME = auto()")
+    assert "`SLIME` too, which was not asked for" in notebook.run(slime)
+    said = notebook.run(flavor("oil", "OIL"))
+    assert "SLIME, which you added to `ParticleFlavor` in task 1" in said
+    assert "look there first" not in said
+    notebook.run(flavor("slime", "SLIME").replace('letter="s"', 'letter="z"'))
+    assert ": passed" in notebook.run(heat)
+
+
+def test_a_flavor_that_is_gone_is_missed_in_the_cell_that_uses_it(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    notebook.run(flavor("oil", "OIL").replace("self.fall(neighbors)", "ParticleFlavor.LAVA"))
+    said = notebook.run("%%task 20 heat\n" + SAND.task(20).answers["heat"])
+    assert "task 20 oil, line 5" in said and "Your world has no LAVA" in said
+
+
+def test_a_wrong_table_is_put_down_to_the_task_that_has_it(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    said = notebook.run(CELLS[3].replace("(0, 0, 255)", "(0, 0, 250)"))
+    assert "task 3 is checked on its own" in said and "the one to change" not in said
+    borrows = CELLS[18].replace("return colors[", "return COLORS[")
+    assert "uses `COLORS` from task 3" in notebook.run(borrows)
+    said = notebook.run(CELLS[18].replace("(0, 0, 255)", "(0, 0, 250)"))
+    assert "from task 3" not in said and "(0, 0, 250)," in said

@@ -7,7 +7,8 @@ from importlib.resources import files
 from statistics import mode
 from types import CodeType
 
-from sandlab.checker import Cell, Complaint, Program, near_miss
+from sandlab.checker import Cell, Program, is_color, near_miss, one_call
+from sandlab.enums import ParticleFlavor
 
 from .mix_ups import DIRECTION, FLAVOR, TO_THE_PARTICLE, MixUps
 
@@ -20,8 +21,8 @@ CALLS_ITSELF = "`action` is what calls this rule. To fall, call `self.fall(neigh
 
 def advice(program: Program, cell: Cell, error: Exception) -> str:
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    if replaced := on_replaced_names(program):
-        return replaced
+    if cause := on_replaced_names(program) or _on_a_flavor_from_task_1(program):
+        return cause
     if isinstance(error, AttributeError) and error.name:
         if replaced := _on_a_replaced_init(cell, error.obj, error.name):
             return replaced
@@ -43,6 +44,27 @@ def on_replaced_names(program: Program) -> str:
                 "uses. Take that out: `@flavor(...)` is all that a new flavor needs."
             )
     return ""
+
+
+def _on_a_flavor_from_task_1(program: Program) -> str:
+    """One that was only added to the enum has no color, which spoils any world that has it."""
+    flavors = program["ParticleFlavor"].__members__
+    colorless = [name for name, flavor in flavors.items() if not _has_a_color(program, flavor)]
+    ruled = {flavor.name for flavor in program["Particle"].RULES}
+    if not colorless or (ruled | ParticleFlavor.__members__.keys()) & set(colorless):
+        return ""
+    return (
+        f"{colorless[0]}, which you added to `ParticleFlavor` in task 1, has no color. Take it out "
+        f'there: in task 20, `@flavor("{colorless[0]}", ...)` makes a flavor, color and all.'
+    )
+
+
+def _has_a_color(program: Program, flavor: object) -> bool:
+    try:
+        with one_call():
+            return is_color(program["Particle"](flavor).color())
+    except Exception:
+        return False
 
 
 def _on_a_replaced_init(cell: Cell, owner: object, name: str) -> str:
@@ -88,8 +110,8 @@ def _on_a_missing_name(program: Program, owner: object, name: str) -> str:
         return f"That is a direction, not a particle. {TO_THE_PARTICLE}"
     if kind == FLAVOR:
         return "That is only a flavor. The particle itself is what has it: leave `.flavor` off."
-    if owner is program.space["ParticleFlavor"]:
-        _require_no_example(name)
+    if owner is program.space["ParticleFlavor"] and (example := _on_an_example(name)):
+        return example
     if near_miss(name, (other for other in dir(owner) if other[:2] != "__")):
         return ""
     if owner is program.space["ParticleFlavor"]:
@@ -111,14 +133,15 @@ def _on_a_missing_name(program: Program, owner: object, name: str) -> str:
     )
 
 
-def _require_no_example(name: str) -> None:
+def _on_an_example(name: str) -> str:
     """A copied example may need another."""
     # Read, not imported: that would run the model, which no check may do.
     examples = files("sandlab.extras").joinpath("examples.py").read_text("utf-8")
-    if f'@flavor("{name}"' in examples:
-        raise Complaint(
-            f"This cell uses `ParticleFlavor.{name}`, which your world does not have yet. "
-            "There is an example of it. In a new cell, run "
-            "`from sandlab.extras import examples`. In another, run "
-            f"`examples.{name.lower()}??`, and copy that into this cell too."
-        )
+    if f'@flavor("{name}"' not in examples:
+        return ""
+    return (
+        f"Your world has no {name} now. If you have renamed that flavor, use its new name here. "
+        "If you have yet to make it, there is an example. In a new cell, run "
+        "`from sandlab.extras import examples`. In another, run "
+        f"`examples.{name.lower()}??`, and copy that into a task 20 cell."
+    )

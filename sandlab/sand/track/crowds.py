@@ -8,6 +8,11 @@ from typing import Any
 from sandlab.checker import Complaint, Program, clipped, is_color
 from sandlab.sand import adapter
 
+COLOR_IS_A_METHOD = (
+    "But `color` is a method, so a rule must not set it. Keep what changes as state, and write a "
+    "`color` method that reads it, as the heat build does."
+)
+
 
 def crowded(program: Program, side: int, kinds: int = 0) -> Any:
     world = program["ParticleSimulator"](side, side)
@@ -28,7 +33,7 @@ def require_sound(world: Any, after: str) -> None:
         elif not isinstance(value := particle.lifespan, Integral):
             what, rule = "lifespan", "A lifespan is a whole number."
         elif not callable(value := particle.color):
-            what, rule = "color", "But `color` is a method: a rule must not set it."
+            what, rule = "color", COLOR_IS_A_METHOD
         elif not is_color(value := particle.color()):
             what = "color"
             rule = f"It is {adapter.described(particle)}. A color is three numbers from 0 to 255."
