@@ -24,7 +24,7 @@ TOUCH = (
         (FALLS + "if self.flavor == ParticleFlavor.SAND or ParticleFlavor.FIRE: pass", "passed", "Each side needs a comparison"),
         (FALLS + "self.flow", "passed", "Line 5 names `flow` but does not call it"),
         (FALLS + "if random.random() > 1:\n        self.flow(neighbors)", "passed", "Line 6 never ran, because the test on line 5 was never true"),
-        (FALLS + "pass\ndef sprout(self):\n    'Doc.'\n    return 1", "passed", "Nothing called the `sprout` on line 6. A method is indented"),
+        (FALLS + "pass\ndef sprout(self):\n    'Doc.'\n    return 1", "passed", "nothing called the `sprout` on line 6. A method is indented"),
         (UP + "if up.flavor == ParticleFlavor.EMPTY:\n        up = ParticleFlavor.WATER", "failed", "`up = ...` on line 6 only points"),
         (UP + "if up.flavor == 'EMPTY':\n        up.flavor == ParticleFlavor.WATER", "failed", "use one `=`.\nLine 5 compares a flavor with the text"),
         (UP + "up.flavor = 'WATER'", "failed", "Line 5 has the text `'WATER'`"),

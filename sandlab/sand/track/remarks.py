@@ -26,7 +26,7 @@ def on_what_never_ran(probes: Probes) -> str:
         if isinstance(holder, ast.FunctionDef) and statement.lineno <= _first_step(holder):
             is_loose = holder.col_offset == 0 and "self" in ast.unparse(holder.args)
             cure = " A method is indented under its class, and a rule has `@flavor` above it."
-            said = f"Nothing called the `{holder.name}` on line {holder.lineno}."
+            said = f"In our runs, nothing called the `{holder.name}` on line {holder.lineno}."
             return said + cure * (is_loose and not holder.decorator_list)
         start = f"Line {statement.lineno} never ran"
         if (
