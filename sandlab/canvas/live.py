@@ -143,9 +143,12 @@ class Live(VBox):
         if self.guard.is_attempting or self._edition == (edition := current.edition()):
             return
         self._edition = edition
+        had_stopped = self._error.value and not self._playing
         self._attempt(self._take_up_code)
-        if self._error.value and self._news.value == prose_html(TOOK_UP):
-            self._news.value = prose_html(f"{TOOK_UP} {MAY_BE_SPOILED}")
+        if self._news.value == prose_html(TOOK_UP) and (self._error.value or had_stopped):
+            go_on = f"The error had paused it, and {self._play_label} goes on from there."
+            more = MAY_BE_SPOILED if self._error.value else go_on
+            self._news.value = prose_html(f"{TOOK_UP} {more}")
         self._show_remarks()
 
     def _take_up_code(self) -> None:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from enum import EnumType
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -79,6 +80,9 @@ class Draft:
         )
         self._dice = DicePatch(trial.yours.module)
         self._is_sampled = bool(finding.yours and finding.yours.runs)
+        enums = [value for value in trial.yours.space.values() if isinstance(value, EnumType)]
+        members = (member for enum in enums for member in enum.__members__.values())
+        self._members = [(vars(member), set(vars(member))) for member in members]
 
     def edited_cell(self) -> Cell:
         return replace(self.cell, text=ast.unparse(self.tree))
@@ -115,7 +119,15 @@ class Draft:
         except BaseException as error:
             fault = errors.crash_fault(error, guess=False) if in_full else None
             return Effect(False, fault and fault.found, fault and (fault.number or 0))
+        finally:
+            self._wipe_marks()
         return Effect(True)
+
+    def _wipe_marks(self) -> None:
+        """All runs share the enums, so one edit's `direction.flavor = ...` would fool the next."""
+        for attributes, original in self._members:
+            for name in attributes.keys() - original:
+                del attributes[name]
 
     def _swap_in(self, unit: Unit, undo: ExitStack) -> None:
         program = self.trial.yours

@@ -200,6 +200,24 @@ def indent_edits(node: Any) -> Iterator[Edit]:
                 )
 
 
+def branch_edits(node: Any) -> Iterator[Edit]:
+    """An `elif` or an `else` that moves from this `if` to one inside it, or the other way."""
+    inner = node.body[-1] if isinstance(node, ast.If) else None
+    while isinstance(inner, ast.If):
+        if bool(node.orelse) != bool(inner.orelse):
+            old, new = (node, inner) if node.orelse else (inner, node)
+            first = old.orelse[0]
+            is_elif = first.col_offset == old.col_offset
+            above = max(first.lineno - 1, (old.body[-1].end_lineno or 0) + 1)
+            line, word = (first.lineno, "elif") if is_elif else (above, "else")
+            says = (
+                f"Look at how far the `{word}` on line {line} is indented, with the lines under "
+                "it: that decides which `if` it belongs to."
+            )
+            yield Edit(line, [(new, "orelse", old.orelse), (old, "orelse", [])], says)
+        inner = (inner.orelse or inner.body)[-1]
+
+
 def counter_edits(loop: ast.While) -> Iterator[Edit]:
     """It may lack the line that counts."""
     last = Slot(loop, "body", loop.body[-1])

@@ -187,6 +187,7 @@ class MendSearch:
     def _indents(self, tree: ast.stmt) -> Iterator[Edit]:
         for node in ast.walk(tree):
             yield from edits.indent_edits(node)
+            yield from edits.branch_edits(node)
 
     def _counting_lines(self, tree: ast.stmt) -> Iterator[Edit]:
         """Edits where a name is set that a `while` tests."""

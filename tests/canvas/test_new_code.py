@@ -122,6 +122,16 @@ def test_the_games_take_up_new_code_too(canvas, name, source, held):
     assert box._error.value == ""
 
 
+def test_a_canvas_that_an_error_has_paused_says_so_once_the_code_is_mended(canvas):
+    run, box = canvas("Sandbox(ParticleSimulator(2, 3))")
+    run(CELLS[14].replace("self.tick()", "self.tcik()"))
+    box.step()
+    assert "tcik" in box._error.value
+    run(CELLS[14])
+    click(box, 0, 1)
+    assert not box._error.value and "Play goes on from there" in box._news.value
+
+
 def test_a_kept_world_that_mended_code_cannot_draw_is_suspected(canvas):
     run, box = canvas("Sandbox(ParticleSimulator(2, 3))")
     run(CELLS[9].replace("Particle(self.brush)", "self.brush"))

@@ -357,3 +357,45 @@ def test_a_path_with_no_return_is_told_and_an_elif_is_not_called_an_indent():
         16, "if self.flavor == ParticleFlavor.WATER", "elif self.flavor == ParticleFlavor.WATER"
     ).fault
     assert "elif" in fault.mend and "indent" not in fault.text()
+
+
+FLOW = """import random
+class Particle:
+    def flow(self, neighbors):
+        roll = random.randrange(3)
+        if roll == 1:
+            if neighbors[Direction.LEFT].flavor == ParticleFlavor.EMPTY:
+                self.move_into(neighbors[Direction.LEFT])
+            elif roll == 2:
+                if neighbors[Direction.RIGHT].flavor == ParticleFlavor.EMPTY:
+                    self.move_into(neighbors[Direction.RIGHT])
+    def action(self, neighbors):
+        self.fall(neighbors) if self.flavor not in ("empty", "barrier") else None
+        self.flow(neighbors) if self.flavor == ParticleFlavor.WATER else None"""
+INDEX = """class ParticleSimulator:
+    def valid_index(self, x, y):
+        ok = False
+        if 0 <= x < self.width:
+            if not 0 <= y < self.height:
+                ok = False
+        else:
+                ok = True
+        return ok"""
+
+
+@pytest.mark.parametrize(
+    ("task", "body", "words"), [(16, FLOW, "`elif` on line 9"), (8, INDEX, "`else` on line 8")]
+)
+def test_a_branch_under_the_wrong_if_is_named(task, body, words):
+    assert words in verdict(task, body).fault.text()
+
+
+def test_of_two_slips_the_one_that_made_the_crash_is_told():
+    body = """class Particle:
+    def burn(self, neighbors):
+        for n in neighbors:
+            if n.flavor == ParticleFlavor.PLANT or ParticleFlavor.FLOWER:
+                n.flavor = ParticleFlavor.FIRE
+    def action(self, neighbors):
+        self.burn(neighbors)"""
+    assert "`neighbors.values()`" in verdict(19, body).fault.advice

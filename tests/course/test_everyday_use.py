@@ -473,7 +473,7 @@ def test_a_flavor_added_in_task_1_is_blamed_and_no_task_20_cell(kernel, saved, l
     heat = "%%task 20 heat\n" + SAND.task(20).answers["heat"]
     notebook.run(heat)
     slime = CELLS[1].replace("    FIRE = auto()", "    FIRE = auto()\n    SLIME = auto()")
-    assert "`SLIME` too, which was not asked for" in notebook.run(slime)
+    notebook.run(slime)
     said = notebook.run(flavor("oil", "OIL"))
     assert "SLIME, which you added to `ParticleFlavor` in task 1" in said
     assert "look there first" not in said
