@@ -25,11 +25,6 @@ def enum_members(trial: Trial) -> None:
             advice = f"You wrote `{other}`. Did you mean `{member}`?" if other else ""
             trial.fail(f"`{name}` has no member `{member}` yet.", advice)
     trial.compare(Snippet(f"{name}.{member}") for member in wanted)
-    if extra := next((member for member in yours.__members__ if member not in wanted), None):
-        trial.notes.append(
-            f"`{name}` has `{extra}` too, which was not asked for. No check of this task tries it, "
-            "and later code may not expect it."
-        )
 
 
 @contextmanager

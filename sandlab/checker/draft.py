@@ -80,7 +80,7 @@ class Draft:
         )
         self._dice = DicePatch(trial.yours.module)
         self._is_sampled = bool(finding.yours and finding.yours.runs)
-        enums = [value for value in trial.yours.space.values() if isinstance(value, EnumType)]
+        enums: list[Any] = [one for one in trial.yours.space.values() if isinstance(one, EnumType)]
         members = (member for enum in enums for member in enum.__members__.values())
         self._members = [(vars(member), set(vars(member))) for member in members]
 

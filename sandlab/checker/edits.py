@@ -39,6 +39,7 @@ RARER_OPERATORS = {
     for one in family
 }
 LOOK_AT_THE_INDENT = "Look at how far line {} is indented: that decides which block it is in."
+LOOK_AT_THE_ORDER = "Look at the order: line {} runs before line {}."
 
 
 class Edit(NamedTuple):
@@ -161,7 +162,8 @@ def line_edits(node: Any) -> Iterator[Edit]:
             yield Slot(node, field, lines[at]).edit(ast.Pass())
             if at + 1 < len(lines) and not isinstance(node, ast.ClassDef):
                 swapped = [*lines[:at], lines[at + 1], lines[at], *lines[at + 2 :]]
-                yield Edit(lines[at].lineno, [(node, field, swapped)])
+                says = LOOK_AT_THE_ORDER.format(lines[at].lineno, lines[at + 1].lineno)
+                yield Edit(lines[at].lineno, [(node, field, swapped)], says)
 
 
 def indent_edits(node: Any) -> Iterator[Edit]:

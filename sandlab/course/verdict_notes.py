@@ -158,10 +158,12 @@ def _on_its_neighbors(session: Session, verdict: Verdict, cell: Cell) -> Iterato
             if both := sorted(_additions(cell) & _additions(other))[:MOST_NAMED]:
                 is_hidden = other.position > cell.position
                 runs = "That cell" if is_hidden else "This cell"
+                is_a_copy = other.lines[1:] == cell.lines[1:]
+                merge = " To keep what both do, make one out of the two." * (not is_a_copy)
                 yield (
                     f"Your {other.label} has {', '.join(f'`{one}`' for one in both)} too. {runs} "
-                    "was begun later, so its version is the one that runs. To keep what both do, "
-                    f"make one out of the two. {forget} sets {other.label} aside."
+                    f"was begun later, so its version is the one that runs.{merge} If you have "
+                    f"renamed {other.label}, or are done with it, {forget} sets it aside."
                 )
         elif not session.verdict(task, cell.name, without=[other]).fault:
             yield (

@@ -399,3 +399,13 @@ def test_of_two_slips_the_one_that_made_the_crash_is_told():
     def action(self, neighbors):
         self.burn(neighbors)"""
     assert "`neighbors.values()`" in verdict(19, body).fault.advice
+
+
+def test_two_lines_in_the_wrong_order_are_both_named():
+    body = """class Particle:
+    def move_into(self, other):
+        other.flavor = self.flavor
+        self.flavor = ParticleFlavor.EMPTY
+        self.lifespan = -1
+        other.lifespan = self.lifespan"""
+    assert "line 6 runs before line 7" in verdict(4, body).fault.text()

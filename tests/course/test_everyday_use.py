@@ -358,7 +358,9 @@ def test_a_method_that_two_task_20_cells_have_is_named_in_both(kernel, saved):
     color = "\nclass Particle:\n    def color(self):\n        return 1, 2, 3"
     notebook.run("%%task 20 dim" + color)
     assert "`Particle.color` too. This cell was" in notebook.run("%%task 20 dark" + color)
-    assert "`Particle.color` too. That cell was" in notebook.run("%%task 20 dim" + color)
+    said = notebook.run("%%task 20 dim" + color)
+    assert "`Particle.color` too. That cell was" in said and "keep what both do" not in said
+    assert "keep what both do" in notebook.run("%%task 20 dim" + color.replace("3", "4"))
 
 
 def test_a_scene_opens_under_the_rules_it_was_saved_with_and_others_are_named(
