@@ -8,6 +8,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from sandlab.course import new_workspace
 from sandlab.course.session import ANSWERS_ARE_OFF
+from sandlab.program import current
 from tests.notebook import Kernel
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
@@ -17,6 +18,16 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def seeded():
     random.seed(1)
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_session():
+    """Sessions end with their process. One that outlived its test could hide the model's source."""
+    yield
+    current._providers.clear()
+    for name, entry in list(linecache.cache.items()):
+        if [ANSWERS_ARE_OFF] in entry:
+            del linecache.cache[name]
 
 
 @pytest.fixture
@@ -34,7 +45,3 @@ def kernel(folder):
     yield Kernel
     InteractiveShell.clear_instance()
     sys.modules["__main__"], sys.excepthook = main, hook
-    # A kernel with the answers off hides the model's source, for as long as its process lives.
-    for name, entry in list(linecache.cache.items()):
-        if [ANSWERS_ARE_OFF] in entry:
-            del linecache.cache[name]
