@@ -25,6 +25,7 @@ class Guard:
         self.printed = styled(HTML(), "printed")
         self._on_error = on_error
         self.is_attempting = False
+        self.world_is_older = False  # than the code, so an earlier slip may have spoiled it
 
     def attempt(self, action: Callable[[], Any]) -> None:
         """Errors in callbacks appear nowhere by themselves, and Interrupt does not reach them."""
@@ -38,7 +39,9 @@ class Guard:
         except BaseException as error:
             self._on_error()
             fault = None if isinstance(error, errors.Complaint) else errors.crash_fault(error)
-            self.error.value = macros("canvas/views.html").stopped(error, fault)
+            self.error.value = macros("canvas/views.html").stopped(
+                error, fault, self.world_is_older
+            )
         finally:
             self.is_attempting = False
         if printed := self._allowance.printed:

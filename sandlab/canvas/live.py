@@ -21,7 +21,7 @@ from sandlab.support.templates import macros
 __all__ = ["Live", "row", "styled"]
 
 TOOK_UP = "This canvas has taken up your new code, and kept its world."
-MAY_BE_SPOILED = "If your tasks pass now, that world is spoiled: run this cell again for a new one."
+WAS_PAUSED = " The error had paused it, and it does not start again by itself."
 NOT_TAKEN_UP = "So it still runs your earlier code. Run this cell again for a new world."
 
 
@@ -143,12 +143,7 @@ class Live(VBox):
         if self.guard.is_attempting or self._edition == (edition := current.edition()):
             return
         self._edition = edition
-        had_stopped = self._error.value and not self._playing
         self._attempt(self._take_up_code)
-        if self._news.value == prose_html(TOOK_UP) and (self._error.value or had_stopped):
-            go_on = f"The error had paused it, and {self._play_label} goes on from there."
-            more = MAY_BE_SPOILED if self._error.value else go_on
-            self._news.value = prose_html(f"{TOOK_UP} {more}")
         self._show_remarks()
 
     def _take_up_code(self) -> None:
@@ -159,8 +154,9 @@ class Live(VBox):
             self._news.value = prose_html(f"{complaint} {NOT_TAKEN_UP}")
             is_theirs = False
         if is_theirs:
+            self._news.value = prose_html(TOOK_UP + WAS_PAUSED * bool(self._error.value))
             self._error.value = self.guard.printed.value = ""
-            self._news.value = prose_html(TOOK_UP)
+            self.guard.world_is_older = True
         self._code_changed()
         self._refresh()
 

@@ -164,6 +164,25 @@ def test_a_notebook_with_no_kernel_shows_pictures(lab):
     shows_stills()
 
 
+def test_a_world_that_earlier_code_has_spoiled_is_suspected_and_can_be_cleared(lab):
+    for cell in answers()[:19]:
+        Workspace(lab.folder).save(load_track("sand"), cell)
+    spoils = CELLS[9].replace("Particle(self.brush)", "self.brush")
+    lab.open_new("spoiled.ipynb", "%begin sand 19", spoils, "Sandbox(ParticleSimulator(40, 30))")
+    for index in range(3):
+        lab.run(index)
+    widget = lab.widget(2)
+    widget.click(7, 15)
+    expect(widget.error).to_contain_text("AttributeError")
+    expect(widget.error).not_to_contain_text("spoiled")
+    lab.type(1, CELLS[9])
+    expect(widget.error).to_contain_text("may have spoiled this world")
+    widget.press("Clear")
+    expect(widget.error).to_be_hidden()
+    widget.click(7, 15)
+    until(lambda: widget.pixels()[7][15] == SAND, "a grain in the cleared world")
+
+
 def test_a_playing_world_follows_a_changed_rule(lab):
     for cell in answers()[:19]:
         Workspace(lab.folder).save(load_track("sand"), cell)

@@ -129,7 +129,7 @@ def test_a_canvas_that_an_error_has_paused_says_so_once_the_code_is_mended(canva
     assert "tcik" in box._error.value
     run(CELLS[14])
     click(box, 0, 1)
-    assert not box._error.value and "Play goes on from there" in box._news.value
+    assert not box._error.value and "had paused it" in box._news.value
 
 
 def test_a_kept_world_that_mended_code_cannot_draw_is_suspected(canvas):
@@ -138,4 +138,6 @@ def test_a_kept_world_that_mended_code_cannot_draw_is_suspected(canvas):
     click(box, 0, 1)
     run(CELLS[9])
     box.step()
-    assert "AttributeError" in box._error.value and "world is spoiled" in box._news.value
+    assert (
+        "AttributeError" in box._error.value and "may have spoiled this world" in box._error.value
+    )

@@ -243,6 +243,7 @@ class Sandbox(Live):
 
     def _replace(self, change: Callable[[], None]) -> None:
         self._history.remember(change)
+        self._error.value = ""
         if self.character:
             self.character.enter(self.simulator)
         self._count_ticks(0)
