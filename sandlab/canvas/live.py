@@ -84,6 +84,7 @@ class Live(VBox):
         """Start playing. Only one widget plays at a time."""
         self._pause_the_others()
         self._error.value = ""
+        self._news.value = self._news.value.replace(WAS_PAUSED, "")
         self._set_playing(True)
         self.play_loop.begin()
 

@@ -22,7 +22,7 @@ def notes(session: Session, verdict: Verdict, cell: Cell, before: Cell | None) -
         found.append(_on_the_last_version(session, verdict, cell, before))
         found.append(_on_what_takes_over(session, cell, before))
         found.append(_on_later_work(session.track, cell, before))
-    elif found[0] and not (before or verdict.fault):
+    if not verdict.fault and (_has_dropped_a_name(before, cell) if before else found[0]):
         found.append(_on_work_done_ahead(session, cell))
     return list(filter(None, [*found, *_on_its_neighbors(session, verdict, cell)]))
 
@@ -71,8 +71,12 @@ def _on_what_takes_over(session: Session, cell: Cell, before: Cell) -> str:
     return ""
 
 
+def _has_dropped_a_name(before: Cell, cell: Cell) -> bool:
+    return not before.syntax_fault() and not parts_written(before) <= parts_written(cell)
+
+
 def _on_work_done_ahead(session: Session, cell: Cell) -> str:
-    """A later task that was written first may lack what this one adds."""
+    """A later task may lack what this one adds, or use a name that it has dropped."""
     track = session.track
     later = [
         other.task for other in track.required_cells(session.cells()) if other.task > cell.task

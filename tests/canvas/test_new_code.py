@@ -130,6 +130,9 @@ def test_a_canvas_that_an_error_has_paused_says_so_once_the_code_is_mended(canva
     run(CELLS[14])
     click(box, 0, 1)
     assert not box._error.value and "had paused it" in box._news.value
+    box.play()
+    box.pause()
+    assert "had paused it" not in box._news.value and "taken up" in box._news.value
 
 
 def test_a_kept_world_that_mended_code_cannot_draw_is_suspected(canvas):

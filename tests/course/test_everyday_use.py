@@ -500,3 +500,12 @@ def test_a_wrong_table_is_put_down_to_the_task_that_has_it(kernel, saved):
     assert "uses `COLORS` from task 3" in notebook.run(borrows)
     said = notebook.run(CELLS[18].replace("(0, 0, 255)", "(0, 0, 250)"))
     assert "from task 3" not in said and "(0, 0, 250)," in said
+
+
+def test_renaming_a_table_names_the_later_task_that_used_it(kernel, saved):
+    saved(19)
+    notebook = kernel()
+    renamed = CELLS[3].replace("COLORS", "TABLE")
+    assert "does not pass" not in notebook.run(renamed) + notebook.run(CELLS[3])
+    notebook.run(CELLS[18].replace("return colors[", "return COLORS["))
+    assert "task 18 does not pass" in notebook.run(renamed)
