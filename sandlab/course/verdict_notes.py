@@ -126,8 +126,8 @@ def _additions(cell: Cell) -> set[str]:
     return methods | {"@" + ast.unparse(call).replace("'", '"') for call in calls}
 
 
-def _crashed_in(cell: Cell, fault: Fault | None) -> bool:
-    if fault is None or fault.status != Status.CRASHED:
+def _crashed_in(cell: Cell, fault: Fault) -> bool:
+    if fault.status != Status.CRASHED:
         return False
     places = [fault.place, *(place for place, _ in fault.calls)]
     return any(place.startswith(f"{cell.label},") for place in places)
@@ -142,35 +142,48 @@ def _is_the_same_alone(session: Session, fault: Fault, cell: Cell, others: list[
 
 def _on_its_neighbors(session: Session, verdict: Verdict, cell: Cell) -> Iterator[str]:
     """A named cell that has been renamed or deleted is still loaded."""
-    task = session.track.task(cell.task)
     others = [c for c in session.cells() if c.task == cell.task and c.name != cell.name]
+    if verdict.fault is None:
+        yield from _on_what_both_have(session.track, cell, others)
+    elif others:
+        yield from _on_whose_fault(session, verdict.fault, cell, others)
+
+
+def _on_what_both_have(track: Track, cell: Cell, others: list[Cell]) -> Iterator[str]:
+    for other in reversed(others):
+        if both := sorted(_additions(cell) & _additions(other))[:MOST_NAMED]:
+            runs = "That cell" if other.position > cell.position else "This cell"
+            is_a_copy = other.lines[1:] == cell.lines[1:]
+            merge = " To keep what both do, make one out of the two." * (not is_a_copy)
+            yield (
+                f"Your {other.label} has {', '.join(f'`{one}`' for one in both)} too. {runs} "
+                f"was begun later, so its version is the one that runs.{merge} If you have "
+                f"renamed {other.label}, or are done with it, {_forget(track, other)} sets it "
+                "aside."
+            )
+
+
+def _on_whose_fault(
+    session: Session, fault: Fault, cell: Cell, others: list[Cell]
+) -> Iterator[str]:
+    home = next((c for c in others if _crashed_in(c, fault)), None)
+    is_explained = not home and (fault.stops_work or fault.advice)
+    if is_explained or _is_the_same_alone(session, fault, cell, others):
+        return
     # A crowded world runs every rule. Leaving a third cell out would only change its dice.
-    home = next((c for c in others if _crashed_in(c, verdict.fault)), None)
-    if fault := verdict.fault:
-        is_explained = not home and (fault.stops_work or fault.advice)
-        if not others or is_explained or _is_the_same_alone(session, fault, cell, others):
-            return
     if home:
         yield (
             f"The crash came through your {home.label}, which is loaded too: look there first. "
             f"If you have renamed or deleted it, `%forget {home.number_and_name}` sets it aside."
         )
         return
-    for other in reversed(others[-MOST_LEFT_OUT:] if verdict.fault else others):
-        forget = f"`%forget {session.track.label(other.task)} {other.name}`"
-        if verdict.fault is None:
-            if both := sorted(_additions(cell) & _additions(other))[:MOST_NAMED]:
-                is_hidden = other.position > cell.position
-                runs = "That cell" if is_hidden else "This cell"
-                is_a_copy = other.lines[1:] == cell.lines[1:]
-                merge = " To keep what both do, make one out of the two." * (not is_a_copy)
-                yield (
-                    f"Your {other.label} has {', '.join(f'`{one}`' for one in both)} too. {runs} "
-                    f"was begun later, so its version is the one that runs.{merge} If you have "
-                    f"renamed {other.label}, or are done with it, {forget} sets it aside."
-                )
-        elif not session.verdict(task, cell.name, without=[other]).fault:
+    for other in reversed(others[-MOST_LEFT_OUT:]):
+        if not session.verdict(session.track.task(cell.task), cell.name, without=[other]).fault:
             yield (
-                f"This cell passes without your {other.label}, which is loaded too. "
-                f"If you have renamed or deleted that one, {forget} sets it aside."
+                f"This cell passes without your {other.label}, which is loaded too. If you have "
+                f"renamed or deleted that one, {_forget(session.track, other)} sets it aside."
             )
+
+
+def _forget(track: Track, cell: Cell) -> str:
+    return f"`%forget {track.label(cell.task)} {cell.name}`"

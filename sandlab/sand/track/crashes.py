@@ -49,9 +49,11 @@ def on_replaced_names(program: Program) -> str:
 def _on_a_flavor_from_task_1(program: Program) -> str:
     """One that was only added to the enum has no color, which spoils any world that has it."""
     flavors = program["ParticleFlavor"].__members__
+    known = {*ParticleFlavor.__members__, *(flavor.name for flavor in program["Particle"].RULES)}
+    if flavors.keys() <= known:
+        return ""
     colorless = [name for name, flavor in flavors.items() if not _has_a_color(program, flavor)]
-    ruled = {flavor.name for flavor in program["Particle"].RULES}
-    if not colorless or (ruled | ParticleFlavor.__members__.keys()) & set(colorless):
+    if not colorless or known.intersection(colorless):
         return ""
     return (
         f"{colorless[0]}, which you added to `ParticleFlavor` in task 1, has no color. Take it out "
