@@ -1,13 +1,13 @@
 """The checker. These are the names that a track's checks may import: see docs/tracks.md."""
 
-from sandlab.checker.cases import LONGEST, Case, Snippet, plain, same_truth
+from sandlab.checker.cases import LONGEST, Case, Snippet, same_truth
 from sandlab.checker.common_checks import enum_members, one_call, printout
 from sandlab.checker.edits import Edit
 from sandlab.checker.explain import how_often
 from sandlab.checker.probes import Probes
 from sandlab.checker.slips import Suspect
 from sandlab.checker.trial import Trial, do_nothing
-from sandlab.checker.values import as_int, by_value, own_attributes
+from sandlab.checker.values.reading import as_int, by_value, own_attributes, plain
 from sandlab.odds.lazy_numbers import settled
 from sandlab.program.cells import Cell, parts_written
 from sandlab.program.loading import Program

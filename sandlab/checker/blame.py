@@ -11,6 +11,7 @@ from sandlab.checker.inspection import LOADING, Inspection
 from sandlab.checker.later_work import LATER_WORK, later_parts
 from sandlab.checker.loader import Loader
 from sandlab.checker.missing_parts import misspelling
+from sandlab.checker.scratch import among_the_handouts
 from sandlab.checker.steps import Result, Steps, step_name
 from sandlab.checker.track import Task, Track, is_a_name
 from sandlab.checker.track_faults import track_fault
@@ -32,7 +33,8 @@ def exam_conditions(track: Track) -> Iterator[None]:
     no_sleep = patched([(time, "sleep", pretend_to_sleep)])
     one_clock = processor_time_limit(math.inf)  # for the thousands of limits inside
     with one_clock, fixed_entropy(), no_sleep, model_guard.model_off_limits(track):
-        yield
+        with among_the_handouts(track):
+            yield
 
 
 class Examiner:
@@ -156,7 +158,8 @@ class Examiner:
         if not fault and is_all_theirs and later_parts(self.track, task):
             fault = self._inspect(task, LATER_WORK).fault
             self.faulty |= dict.fromkeys(task.parts if fault else [], (task.number, fault))
-        notes += filter(None, [self._leaning_note(sorted(leaned_on - {task.number}))])
+        blocked = {n for n, one in self.faulty.values() if one and one.status == Status.BLOCKED}
+        notes += filter(None, [self._leaning_note(sorted(leaned_on - blocked - {task.number}))])
         status = fault.status if fault else Status.PASSED
         return Verdict(task.number, task.title, status, fault, list(dict.fromkeys(notes)))
 
@@ -173,7 +176,7 @@ class Examiner:
             try:
                 with fixed_entropy():  # So that its dice do not depend on the steps before it.
                     return work(name)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 return Result(track_fault(self.track, error))
 
         return self.steps.once(name, carefully)

@@ -1,22 +1,30 @@
 """A case: one experiment that the learner's program and the model both run."""
 
 import ast
+import builtins
+import io
+import sys
 import textwrap
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from enum import Enum
 from functools import lru_cache
+from inspect import isgenerator
+from itertools import islice
 from types import CodeType
 from typing import Any
 
-from sandlab.odds.lazy_numbers import settled
+from sandlab.checker.values.matching import same_worth
+from sandlab.checker.values.reading import MOST_ITEMS, plain
+from sandlab.checker.values.showing import excerpts, where_they_differ
 from sandlab.program.loading import Program
 from sandlab.support import errors
+from sandlab.support.objects import patched
 from sandlab.support.pictures import Figure, Tiles
 
-DEEPEST = 5
-LONGEST = 4000
+LONGEST = 4000  # a bound for a check's own reading of what should be short
+
+ErrorKind = type[Exception] | str  # A program's own class goes by its name.
 
 _listener: ContextVar[Callable[..., None] | None] = ContextVar("listener", default=None)
 
@@ -24,6 +32,8 @@ _listener: ContextVar[Callable[..., None] | None] = ContextVar("listener", defau
 class Case:
     tried = "We ran this:"
     code = ""
+    tolerance: float | None = None  # relative, for all its numbers
+    raises: tuple[str, ...] = ()  # the names of the errors that are a right result
 
     def run(self, program: Program) -> Hashable:
         """Do the experiment, and return all that can be seen afterwards."""
@@ -55,10 +65,18 @@ class Case:
         return None
 
     def draw(self, results: list[Any]) -> list[Tiles | str]:
-        return [errors.clipped(str(result)) for result in results]
+        return [*excerpts(results, self.tolerance)]
 
     def describe(self, result: Any) -> str:
         """What happened, as a clause: "the cell below becomes SAND"."""
+        return ""
+
+    def contrast(self, expected: Any, yours: Any) -> str:
+        """What the verdict says under the two results."""
+        if words := self.describe(expected):
+            return f"Expected: {words}.\nYours: {self.describe(yours)}."
+        if isinstance(expected, str) and isinstance(yours, str):
+            return where_they_differ(expected, yours, self.tolerance)
         return ""
 
     def gist(self, result: Any) -> Hashable:
@@ -87,70 +105,97 @@ def hearing_of_start(listener: Callable[..., None]) -> Iterator[None]:
         _listener.reset(token)
 
 
+def nearest(case: Case, expected: Collection[Any], result: Hashable) -> Hashable:
+    """The expected result that this one counts as; or else itself."""
+    if result in expected:
+        return result
+    return next((one for one in expected if counts_as(case, one, result)), result)
+
+
+def counts_as(case: Case, expected: Any, yours: Any) -> bool:
+    return same_worth(expected, yours, case.tolerance) or case.accepts(expected, yours)
+
+
 class Snippet(Case):
-    """A few lines of code, ending in an expression. The verdict shows them as they are."""
+    """A few lines of code, whose last gives the result. The verdict shows them as they are."""
 
     def __init__(
         self,
         code: str,
-        read: Callable[[Any], Hashable] | None = None,
+        read: Callable[[Any], Any] | None = None,
         accepts: Callable[[Any, Any], bool] | None = None,
+        *,
+        tolerance: float | None = None,
+        raises: ErrorKind | tuple[ErrorKind, ...] = (),
+        inputs: Iterable[object] | str | None = None,
     ) -> None:
         self.code = textwrap.dedent(code).strip()
         self._read = read or plain
         self._accepts = accepts
+        if tolerance is not None and not (isinstance(tolerance, int | float) and tolerance >= 0):
+            raise ValueError(f"`tolerance` is a number from 0 up, such as 0.01, not {tolerance!r}.")
+        self.tolerance = tolerance
+        self.raises = tuple(map(_error_name, raises if isinstance(raises, tuple) else [raises]))
+        lines = inputs.splitlines() if isinstance(inputs, str) else inputs
+        self._inputs = None if lines is None else tuple(map(str, lines))
+        if self._inputs:
+            typed = ", then ".join(f"`{line}`" if line else "an empty line" for line in self._inputs)
+            self.tried = f"We ran this, and typed {errors.clipped(typed)}:"
 
     def run(self, program: Program) -> Hashable:
-        return self._read(self.evaluate(program.names()))
+        result = self._read(self.evaluate(program.names()))
+        return plain(result) if isinstance(result, list | dict | set) else result
 
     def evaluate(self, space: dict[str, Any]) -> Any:
-        statements, last = _compiled(self.code)
-        exec(statements, space)
-        return eval(last, space)
+        if self._inputs is None:
+            return value_of(self.code, space)
+        with _typing(self._inputs):
+            value = value_of(self.code, space)
+            # A generator asks for nothing until it is looped over.
+            return iter(list(islice(value, MOST_ITEMS + 1))) if isgenerator(value) else value
 
     def accepts(self, expected: Any, yours: Any) -> bool:
         return bool(self._accepts and self._accepts(expected, yours))
 
 
+def _error_name(kind: ErrorKind) -> str:
+    if isinstance(kind, type) and issubclass(kind, Exception):
+        return kind.__name__
+    if isinstance(kind, str) and kind.isidentifier():
+        return kind
+    raise ValueError(f"`raises` is an error's class or its name, such as KeyError, not {kind!r}.")
+
+
+@contextmanager
+def _typing(lines: Sequence[str]) -> Iterator[None]:
+    """The words of a prompt are the learner's own choice, so they are not printed."""
+    keyboard = io.StringIO("".join(f"{line}\n" for line in lines))
+
+    def typed(prompt: object = "") -> str:
+        if line := keyboard.readline():
+            return line.removesuffix("\n")
+        raise EOFError("`input()` was called again, after all the lines had been typed")
+
+    with patched([(builtins, "input", typed), (sys, "stdin", keyboard)]):
+        yield
+
+
+def value_of(code: str, space: dict[str, Any]) -> Any:
+    """Run the code. Its value is that of its last line, if that has one."""
+    statements, last = _compiled(code)
+    exec(statements, space)
+    return eval(last, space)
+
+
 @lru_cache(maxsize=4096)
 def _compiled(code: str) -> tuple[CodeType, CodeType]:
-    *statements, last = ast.parse(code).body
-    assert isinstance(last, ast.Expr)
+    statements = ast.parse(code).body
+    last = statements.pop() if isinstance(statements[-1], ast.Expr) else None
+    value = last.value if isinstance(last, ast.Expr) else ast.parse("None", mode="eval").body
     return (
         compile(ast.Module(statements, []), "<sandlab check>", "exec"),
-        compile(ast.Expression(last.value), "<sandlab check>", "eval"),
+        compile(ast.Expression(value), "<sandlab check>", "eval"),
     )
-
-
-def plain(value: Any, depth: int = 0) -> str:
-    """Any value as text that two programs can agree on, whatever their classes."""
-    value = settled(value)
-    if isinstance(value, Enum):
-        return f"{type(value).__name__}.{value.name}"
-    if type(value).__module__ == "numpy":
-        value = value.tolist()
-    if value is None or isinstance(value, bool | str):
-        return repr(value)[:LONGEST]
-    if isinstance(value, int | float) and abs(value) < 10**18:
-        return str(int(value) if value == int(value) else value)
-    if value is Ellipsis or depth == DEEPEST:
-        return "..."
-
-    def each(items: Iterable[Any]) -> list[str]:
-        return [plain(item, depth + 1) for item, _ in zip(items, range(LONGEST), strict=False)]
-
-    if isinstance(value, tuple):
-        return f"({', '.join(each(value))})"
-    if isinstance(value, list):
-        return f"[{', '.join(each(value))}]"
-    if isinstance(value, set | frozenset):
-        return "{" + ", ".join(sorted(each(value), key=lambda text: (len(text), text))) + "}"
-    if isinstance(value, Mapping):
-        pairs = zip(each(value), each(value.values()), strict=True)
-        return "{" + ", ".join(sorted(f"{key}: {item}" for key, item in pairs)) + "}"
-    if callable(value):
-        return f"<{getattr(value, '__name__', 'a function')} itself, not the result of calling it>"
-    return f"<a {type(value).__name__}>"
 
 
 def same_truth(expected: str, yours: str) -> bool:

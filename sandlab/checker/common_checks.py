@@ -5,7 +5,7 @@ from contextlib import contextmanager, nullcontext
 from enum import EnumType
 
 from sandlab.checker import limits
-from sandlab.checker.cases import LONGEST, Snippet
+from sandlab.checker.cases import Snippet
 from sandlab.checker.trial import Trial
 from sandlab.support import errors
 from sandlab.support.step_limit import StepLimit, is_counting
@@ -37,5 +37,5 @@ def one_call() -> Iterator[None]:
 
 def printout(text: str) -> str:
     """Text whose last newline is optional. Blank lines, and spaces at the ends, are shown."""
-    lines = text[:LONGEST].removesuffix("\n").split("\n")
+    lines = text.removesuffix("\n").split("\n")
     return "\n".join(repr(line) if line != line.strip() or not line else line for line in lines)

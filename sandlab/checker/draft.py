@@ -12,6 +12,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from sandlab.checker import limits
+from sandlab.checker.cases import nearest
 from sandlab.checker.measure import CASE_QUESTIONS, Measured
 from sandlab.checker.trial import Comparison, Finding, Trial
 from sandlab.odds import sampling
@@ -148,13 +149,10 @@ class Draft:
 
     def _measured(self, comparison: Comparison, in_full: bool) -> Measured:
         case, expected, _, replaced = comparison
-        only = next(iter(expected)) if len(expected) == 1 else None
 
         def run() -> Hashable:
             self.steps.renew()
-            result = case.run(self.trial.yours)
-            if result not in expected and only is not None and case.accepts(only, result):
-                return only
+            result = nearest(case, expected, case.run(self.trial.yours))
             if result not in expected and not in_full:
                 raise Unexpected
             return result

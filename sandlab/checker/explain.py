@@ -7,6 +7,7 @@ from typing import Any
 from sandlab.checker.cases import Case
 from sandlab.checker.measure import Measured, Odds
 from sandlab.program.cells import Cell
+from sandlab.support.errors import clipped
 from sandlab.support.faults import Fault, Status
 from sandlab.support.replay.chances import OutcomeRow
 
@@ -98,10 +99,7 @@ def difference(case: Case, expected: Odds, yours: Measured) -> Fault:
     rare, common = too_rare(expected, yours), too_common(expected, yours)
     if len(expected) == len(yours.odds) == 1:
         figures = case.figures(("Expected", rare, ""), ("Yours", common, ""))
-        found = f"Expected: {case.describe(rare)}.\nYours: {case.describe(common)}."
-        return Fault(
-            Status.FAILED, case.tried, case.code, figures, found * bool(case.describe(rare))
-        )
+        return Fault(Status.FAILED, case.tried, case.code, figures, case.contrast(rare, common))
 
     def odds_of(result: Any) -> str:
         return f"should be: {_short(due(result))}\nyours: {_short(got(result), sampled)}"
@@ -109,7 +107,7 @@ def difference(case: Case, expected: Odds, yours: Measured) -> Fault:
     def sentence(result: Any) -> str:
         should = f"Expected {how_often(due(result))}" if due(result) else "Never expected"
         does = f"does it {how_often(got(result), sampled)}" if got(result) else "never does it"
-        return f"{should}, but yours {does}: {case.describe(result) or result}."
+        return f"{should}, but yours {does}: {_words(case, result)}."
 
     found = "\n".join(sentence(result) for result in (rare, common) if result != case.before())
     if due(common):  # Every result is a right one, so none may be headed "Yours".
@@ -123,11 +121,15 @@ def difference(case: Case, expected: Odds, yours: Measured) -> Fault:
     return Fault(Status.FAILED, case.tried, case.code, figures, found)
 
 
+def _words(case: Case, result: Any) -> str:
+    return case.describe(result) or clipped(str(result))
+
+
 def nearly_note(case: Case, expected: Odds, yours: Measured) -> str:
     result = max(expected, key=lambda r: (r != case.before(), abs(expected[r] - yours.odds[r])))
     return (
         f"Close enough, though not exact. The rule gives this {how_often(expected[result])}: "
-        f"{case.describe(result) or result}. Yours gives it {how_often(yours.odds[result])}."
+        f"{_words(case, result)}. Yours gives it {how_often(yours.odds[result])}."
     )
 
 

@@ -8,13 +8,13 @@ from functools import lru_cache
 from typing import Any
 
 from sandlab.checker import limits
-from sandlab.checker.cases import Case
-from sandlab.checker.stand_ins import model_assembly, our_program
+from sandlab.checker.cases import Case, counts_as
+from sandlab.checker.stand_ins import our_program
 from sandlab.checker.track import Track
 from sandlab.checker.trial import ONE_POINT, Comparison, Finding, Trial, Wrong
 from sandlab.odds.branches import MOST_BRANCHES, branches, summed
 from sandlab.odds.patching import DicePatch
-from sandlab.program.assembly import Source
+from sandlab.program.assembly import Source, assemble
 from sandlab.program.cells import Cell
 from sandlab.program.loading import Program
 from sandlab.support.time_limit import Stopped, guarded
@@ -37,7 +37,7 @@ def wrong_cells(track: Track, task: int, edit: Sequence[str]) -> list[Cell]:
 
 @lru_cache(maxsize=256)
 def _wrong_source(track: Track, task: int, edit: tuple[str, ...]) -> Source:
-    return model_assembly(track, wrong_cells(track, task, edit))
+    return assemble(wrong_cells(track, task, edit), track.names)
 
 
 def known_mistake(trial: Trial, finding: Finding, reload: Callable[[], Program]) -> str:
@@ -75,7 +75,7 @@ class Crashing(Case):
         crashed = isinstance(expected, type) or isinstance(yours, type)
         case = self.case
         return not crashed and (
-            case.accepts(expected, yours) or case.gist(expected) == case.gist(yours)
+            counts_as(case, expected, yours) or case.gist(expected) == case.gist(yours)
         )
 
 
@@ -96,7 +96,7 @@ class Likeness(Trial):
         return self._is_alike
 
     def compare(self, cases: Iterable[Case], slack: Fraction = ONE_POINT, new: str = "") -> None:
-        for case in map(Crashing, cases):
+        for case in (Crashing(self.comparison(one).case) for one in cases):
             with guarded(limits.STATEMENT_SECONDS):
                 runs = branches(lambda: case.run(self._wrong), self._wrong_dice, MOST_BRANCHES)  # noqa: B023
             its, self._is_alike = summed(runs), False

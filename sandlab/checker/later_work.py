@@ -51,8 +51,7 @@ class Sampler(Trial):
         self.found += [(case, slack, self._replaced) for case in islice(cases, SAMPLED_FROM)]
 
     def sample(self) -> list[Comparison]:
-        with suppress(Exception):  # A check that is broken says so at its own task.
-            self.run()
+        self.run()
         chosen = []
         for case, slack, replaced in self.found[:: -(-len(self.found) // CASES_A_PART) or 1]:
             with self.replacing(replaced):
@@ -62,7 +61,9 @@ class Sampler(Trial):
 
 @cache
 def sample_of(track: Track, part: str) -> list[Comparison]:
-    return Sampler(Setting(track, track.required[-1].number, part)).sample()
+    with suppress(Exception, SystemExit):  # A check that is broken says so at its own task.
+        return Sampler(Setting(track, track.required[-1].number, part)).sample()
+    return []
 
 
 class LaterTrial(Trial):

@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from sandlab.checker import limits
-from sandlab.checker.cases import Case
+from sandlab.checker.cases import Case, nearest
 from sandlab.odds import sampling
-from sandlab.odds.branches import TooManyBranches, branches, confirm, summed
+from sandlab.odds.branches import TooManyBranches, branches, confirm, repeat, summed
 from sandlab.odds.extremes import extremes
 from sandlab.odds.following import RefusedDice, UnseenDice
 from sandlab.odds.patching import DicePatch
@@ -24,6 +24,7 @@ CASE_QUESTIONS = 64  # in one run. A loop that retries until it is lucky soon ge
 FEW_BRANCHES = 4  # for each result: about what the plain way of rolling takes
 SPARE_BRANCHES = 4_500  # for a part. Once they are used, only cases with few are still followed
 CONFIRMING_RUNS = 400
+LONG_RESULT = 100_000  # characters. It is slow to read again and again.
 CRASH_RUNS = 4_000
 FIRST_SAMPLE = 6_000  # for the first case with these odds
 LARGE_SAMPLES = 3
@@ -96,12 +97,13 @@ class OddsEstimator:
                 return dict.fromkeys(extremes(run, self._dice))
 
     def measure(self, case: Case, expected: Odds, slack: Fraction) -> Measured:
-        only = next(iter(expected)) if len(expected) == 1 else None
+        read_as = {one: one for one in expected}
 
         def run(allowance: Allowance) -> Hashable:
             result = self._run(case, allowance)
-            close = only is not None and result != only and case.accepts(only, result)
-            return only if close else result
+            if result not in read_as:
+                read_as[result] = nearest(case, expected, result)
+            return read_as[result]
 
         with guarded(self._call_seconds) as allowance:
             exact = self._exact(lambda: run(allowance), case, expected, slack)
@@ -124,7 +126,9 @@ class OddsEstimator:
             self._spare_branches -= max(0, len(found) - few)
             exact = Measured(summed(found))
             if not exact.fits(expected, slack):
-                confirm(exact.odds, (run() for _ in range(_confirming(expected))))
+                runs = _confirming(expected) // 2
+                confirm(exact.odds, (run() for _ in range(runs)))
+                repeat(found, run, self._dice, runs if len(expected) > 1 else 0)
         except TooManyBranches:
             self._spare_branches = 0
             self._not_followed.add(_likenesses(case, expected))
@@ -133,6 +137,8 @@ class OddsEstimator:
         except UnseenDice as reason:
             self._not_followed.add(_likenesses(case, expected))
             self._dice_unseen = not isinstance(reason, RefusedDice)
+            if self._dice_unseen:  # What looked exact until now may have been luck.
+                self._measured.clear()
             self.why_sampled = str(reason)
             return None
         return exact
@@ -225,7 +231,9 @@ def _is_doubtful(counts: Counter[Any], expected: Odds, slack: float) -> bool:
 
 def _confirming(expected: Odds) -> int:
     """Where only one result is right, a wrong one is proof enough. More runs only refine it."""
-    return CONFIRMING_RUNS if len(expected) > 1 else CONFIRMING_RUNS // 20
+    if len(expected) > 1:
+        return CONFIRMING_RUNS
+    return 2 if len(str(*expected)) > LONG_RESULT else CONFIRMING_RUNS // 20
 
 
 def _takes_turns(results: list[Any], expected: Odds, slack: Fraction) -> bool:

@@ -1,17 +1,13 @@
 """The model's parts, standing in for those of a learner's that are wrong or missing."""
 
-import ast
-import re
 from collections.abc import Callable, Collection
-from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
+from sandlab.checker.model_helpers import PREFIX, with_own_helpers
 from sandlab.checker.track import Track
-from sandlab.program.assembly import Source, assemble
-from sandlab.program.cells import Cell
-from sandlab.program.loading import Execute, Program, run_ours
-from sandlab.program.statements import Function
+from sandlab.program.assembly import Origin, Source, assemble
+from sandlab.program.loading import Execute, Program
 
 MODEL_MODULE = "sandlab_model"
 
@@ -21,30 +17,30 @@ Wrap = Callable[[str, Any], Any]
 @cache
 def model_source(track: Track, version: int | None) -> Source:
     """The model answer as it stands after task `version`, or at the end."""
-    return model_assembly(track, track.model_cells(version))
+    return assemble(track.model_cells(version), track.names)
 
 
-def model_assembly(track: Track, cells: list[Cell]) -> Source:
-    """Its helper methods get names of their own, since a learner's may be called the same."""
-    source = assemble(cells, track.names)
-    lines = source.lines
-    classes = [node for cell in cells for node in cell.tree.body if isinstance(node, ast.ClassDef)]
-    for owner, member in ((cls.name, node) for cls in classes for node in cls.body):
-        name = member.name if isinstance(member, Function) else "__"
-        if not name.startswith("__") and not {owner, f"{owner}.{name}"} & track.introduced.keys():
-            used = re.compile(rf"(?:(?<=def )|(?<=self\.)){name}\b")
-            lines = [(used.sub(f"model_{name}", line), at) for line, at in lines]
-    return replace(source, lines=lines)
-
-
-def our_program(track: Track, source: Source) -> Program:
+def our_program(track: Track, source: Source, task: int | None = None) -> Program:
+    """A line that crashes raises only if it is this task's, so that it blocks no other."""
     program = Program(MODEL_MODULE, track.names)
-    program.load(source, run_ours)
+    crashes: dict[int | None, Exception] = {}
+    program.load(source, partial(_noting_crashes, crashes))
+    if task in crashes:
+        raise crashes[task]
     return program
 
 
+def _noting_crashes(
+    crashes: dict[int | None, Exception], origin: Origin, execute: Callable[[], None]
+) -> None:
+    try:
+        execute()
+    except Exception as error:
+        crashes.setdefault(origin[0].task, error)
+
+
 def model_program(track: Track, version: int | None) -> Program:
-    return our_program(track, model_source(track, version))
+    return our_program(track, model_source(track, version), version)
 
 
 def load_with_stand_ins(
@@ -81,21 +77,25 @@ def stand_in(
     """Put the model's `parts` into `program`, working on the program's own enums and classes."""
     model = Program(MODEL_MODULE, track.names)
     classes = {} if classes is None else classes
+    source, unmarked = with_own_helpers(track, model_source(track, version))
+    crashes: dict[int | None, Exception] = {}
 
     def exchange(bound: set[str]) -> None:
         for name in bound & track.names:
-            ours = model[name]
+            members = {part for part in parts if part.startswith(f"{name}.")}
+            if not model.has(name) and crashes and (members or name in parts):
+                raise [*crashes.values()][-1]
+            ours = model.find(name)
             if name in parts:
                 # A class is made once: members of two copies of an enum are not identical.
                 once = isinstance(ours, type)
                 program.put(name, classes.setdefault(name, ours) if once else ours)
-            members = {part for part in parts if part.startswith(f"{name}.")}
             if members:
-                _put_members(track, program, ours, members, wrap, with_helpers)
+                _put_members(track, program, ours, members, wrap, unmarked if with_helpers else None)
             if program.has(name):
                 model.space[name] = program[name]
 
-    model.load(model_source(track, version), run_ours, after=exchange)
+    model.load(source, partial(_noting_crashes, crashes), after=exchange)
 
 
 def _put_members(
@@ -104,8 +104,9 @@ def _put_members(
     ours: type,
     parts: set[str],
     wrap: Wrap | None,
-    with_helpers: bool,
+    unmarked: Collection[str] | None,
 ) -> None:
+    """With `unmarked`, the helpers go in too, and those in it under their first names as well."""
     name = ours.__name__
     if not isinstance(program.find(name), type):
         program.put(name, type(name, (), {"__module__": program.module.__name__}))
@@ -114,5 +115,9 @@ def _put_members(
         if part in parts:
             program.put(part, wrap(part, value) if wrap else value)
         is_helper = not member.startswith("__") and part not in track.introduced
-        if with_helpers and is_helper and not program.has(part):
-            program.put(part, value)
+        if unmarked is None or not is_helper:
+            continue
+        first_name = member.removeprefix(PREFIX)
+        for one in [member, first_name] if first_name in unmarked else [member]:
+            if not program.has(f"{name}.{one}"):
+                program.put(f"{name}.{one}", value)

@@ -21,6 +21,7 @@ from sandlab.support.objects import PACKAGE, TRACK_FOLDERS, patched
 
 MAIN_TRACK = "sand"
 EQUIVALENT_MUTANTS = "equivalent_mutants.toml"
+MOST_DATA = 500_000_000  # bytes, in the files that come with the notebooks
 TRACK_KEYS = {
     "title": str,
     "base": str,
@@ -130,6 +131,11 @@ class Track:
         """The required tasks whose answers are not the base's."""
         before = {task.number: _code(task.answer) for task in self.base.tasks} if self.base else {}
         return [task for task in self.required if _code(task.answer) != before.get(task.number)]
+
+    @property
+    def data_files(self) -> dict[Path, Path]:
+        """What comes with its course's notebooks, by the path that each has in a workspace."""
+        return _data_files(self.folder)
 
     @property
     def module(self) -> str:
@@ -243,7 +249,28 @@ def _version(folder: Path) -> str:
         return ""
     paths = [p for p in sorted(folder.rglob("*")) if p.is_file() and "__pycache__" not in p.parts]
     contents = [(path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths]
-    return hashlib.sha256(ascii(contents).encode()).hexdigest()[:16]
+    statuses = {name.as_posix(): path.stat() for name, path in _data_files(folder).items()}
+    if sum(status.st_size for status in statuses.values()) > MOST_DATA:
+        raise ValueError(
+            f"The files beside the notebooks in {folder.parents[1]} come to over "
+            f"{MOST_DATA // 10**6} MB, which is too much to copy for each check."
+        )
+    data = [(name, status.st_size, status.st_mtime_ns) for name, status in statuses.items()]
+    return hashlib.sha256(ascii([contents, data]).encode()).hexdigest()[:16]
+
+
+def _data_files(folder: Path) -> dict[Path, Path]:
+    if folder.parent.name != "tracks":
+        return {}
+    notebooks = folder.parents[1] / "notebooks"
+    paths = {path.relative_to(notebooks): path for path in sorted(notebooks.rglob("*"))}
+    return {
+        name: path
+        for name, path in paths.items()
+        if path.is_file()
+        and path.suffix != ".ipynb"
+        and not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+    }
 
 
 @cache

@@ -1,5 +1,6 @@
 """An exception in a track's own answers or checks, told by its file and line."""
 
+import textwrap
 import traceback
 from pathlib import Path
 
@@ -12,7 +13,15 @@ from sandlab.support.faults import Fault, Status
 WHOSE = "This is a fault in the course, not in your code. Please show it to your teacher."
 
 
-def track_fault(track: Track, error: Exception) -> Fault:
+class CheckError(Exception):
+    """A case on which the model gives nothing to compare with: why not, and the case's code."""
+
+    def __str__(self) -> str:
+        why, code = self.args
+        return f"{why}\nThe case is:\n{textwrap.indent(clipped(code), '    ')}" if code else why
+
+
+def track_fault(track: Track, error: BaseException) -> Fault:
     """It quotes no line, since that could be a model answer's."""
     answers = {cell.filename: track.task(cell.task).answer_spot for cell in track.model_cells()}
     places = [(frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__)]
@@ -24,6 +33,9 @@ def track_fault(track: Track, error: Exception) -> Fault:
             spots.append(Spot(start.path, start.line + line - 2))  # A cell's line 1 is `%%task`.
         elif Path(name).is_relative_to(track.folder):
             spots.append(Spot(Path(name), line))
+    if isinstance(error, CheckError) and track.version:
+        detail = f"{spots[-1] if spots else track.folder}: {error}"
+        return Fault(Status.BLOCKED, tried=WHOSE, code=detail)
     if not (spots and track.version):
         detail = "".join(traceback.format_exception(error, limit=-3))
         return our_fault(detail + f"The checks are in {track.folder}." * bool(track.version))

@@ -1,33 +1,34 @@
 """A trial: comparing one part of a learner's program with the model's, case by case."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from fractions import Fraction
+from inspect import getfile
 from itertools import islice
 from types import FunctionType
 from typing import Any, NamedTuple, NoReturn
 
 from sandlab.checker import explain, limits, model_guard
 from sandlab.checker.cases import Case, Snippet
+from sandlab.checker.expectations import Expectation, Witnessed, expectation, running_the_model
 from sandlab.checker.measure import Measured, Odds, OddsEstimator, TooSlow
+from sandlab.checker.scratch import keep_files, restore_files
 from sandlab.checker.track import Track
-from sandlab.odds.branches import MOST_BRANCHES, branches, summed
 from sandlab.odds.following import UnseenDice
 from sandlab.odds.patching import DicePatch
 from sandlab.odds.seeding import fixed_entropy
 from sandlab.program.loading import Program
 from sandlab.support import errors
 from sandlab.support.faults import Fault, Status
-from sandlab.support.objects import is_learners
+from sandlab.support.objects import is_learners, is_ours
 from sandlab.support.step_limit import RUNAWAYS, StepLimit
-from sandlab.support.time_limit import Stopped, guarded
 
 ONE_POINT = Fraction(1, 100)
 LOOK_AHEAD = 30  # cases after the first that fails, of which one may be plainer
 MOST_SHRINKING = 300  # smaller cases to try
 MOST_REMEMBERED = 50_000
 
-_model_odds: dict[Any, Odds] = {}
+_expectations: dict[Any, Expectation] = {}
 
 
 class Setting(NamedTuple):
@@ -92,12 +93,17 @@ class Trial:
         self._is_new = setting.track.introduced.get(setting.part) == setting.task
         self._estimator = OddsEstimator(yours, beat, self._is_new)
         self._model_dice = DicePatch(model.module)
+        self._compares_printing = False  # It does, once the model has printed on any case.
+        self._has_ignored_printing = False
+        keep_files()
 
     def run(self, is_brief: bool = False) -> Finding | None:
         """If it `is_brief`, only whether it passes is wanted, and not the plainest case."""
         self._estimator.is_brief = is_brief
         try:
             self._check()
+            if self._compares_printing and self._has_ignored_printing:
+                self._check()
         except Wrong as wrong:
             self.notes.clear()  # One problem at a time.
             return wrong.finding
@@ -121,11 +127,12 @@ class Trial:
     def observe(self, case: Case) -> Any:
         """The learner's result for a case that has no model answer to compare with."""
         self._observed = case
+        restore_files()
         try:
             return self._attempt(lambda estimator: estimator.once(case))
         except BaseException as error:
             if self.setting.track.version and isinstance(error, Exception):
-                with self._limiting_the_model():
+                with running_the_model(self.setting.track, case.code):
                     case.run(self.model)  # If this raises too, the fault is the track's.
             raise Wrong(self._crash(case, error)) from None
 
@@ -205,28 +212,28 @@ class Trial:
         return finding
 
     def comparison(self, case: Case, slack: Fraction = ONE_POINT) -> Comparison:
+        case = case.case if isinstance(case, Witnessed) else case
         key = self._key(case)
-        if (expected := _model_odds.get(key)) is None:
-            with self._limiting_the_model():
-                runs = branches(lambda: case.run(self.model), self._model_dice, MOST_BRANCHES)
-                expected = summed(runs)
-            if key and len(_model_odds) < MOST_REMEMBERED:
-                _model_odds[key] = expected
-        return Comparison(case, expected, slack, self._replaced)
-
-    @contextmanager
-    def _limiting_the_model(self) -> Iterator[None]:
-        """A teacher's answer that never ends must not be taken for the learner's."""
-        try:
-            with guarded(limits.MODEL_SECONDS) if self.setting.track.version else nullcontext():
-                yield
-        except Stopped as stop:
-            why = "The answer was stopped. Does it loop without end, or roll too many dice?"
-            raise RuntimeError(why).with_traceback(stop.__traceback__) from None
+        if (expected := _expectations.get(key)) is None:
+            with running_the_model(self.setting.track, case.code):
+                expected = expectation(case, self.model, self._model_dice)
+            if key and len(_expectations) < MOST_REMEMBERED:
+                _expectations[key] = expected
+        self._compares_printing |= expected.prints
+        self._has_ignored_printing |= not self._compares_printing
+        if expected.results and not self._compares_printing:
+            return Comparison(case, expected.results, slack, self._replaced)
+        witnessed = Witnessed(case, expected, self._compares_printing)
+        return Comparison(witnessed, expected.outcomes, slack, self._replaced)
 
     def _key(self, case: Case) -> Any:
-        """The model's odds are the same for every learner, so a case with equal fields has them."""
+        """The model's odds are the same for every learner, so a case with equal fields has them.
+
+        That is known only of our own cases. Another's may differ by 1 and True, or by a list.
+        """
         track, task, *_ = self.setting
+        if track.version and not is_ours(getfile(type(case))):
+            return None
         with suppress(TypeError):
             fields = *vars(case).items(), *self._replaced.items()
             hash(key := (track, task, type(case), fields))
@@ -235,6 +242,7 @@ class Trial:
 
     def judge(self, comparison: Comparison) -> Finding | None:
         case, expected, slack, _ = comparison
+        restore_files()
         try:
             yours = self._measure(case, expected, slack)
         except BaseException as error:

@@ -18,6 +18,7 @@ MOST_BRANCHES = 100_000
 MOST_QUESTIONS = 300  # in one run; a loop that retries until it is lucky has no last one
 CONFIRMING_RUNS = 300
 CERTAIN = Fraction(1)
+MISSED = "not all of its chance comes from dice that can be followed"
 INCONSISTENT = "the same rolls lead to different results"
 
 
@@ -100,7 +101,16 @@ def summed(results: Iterable[tuple[H, Fraction]]) -> dict[H, Fraction]:
 def confirm(exact: dict[H, Fraction], real_results: Iterable[H]) -> None:
     """Dice that the stand-ins missed show as runs with real dice that do not fit the odds."""
     if not could_be(Counter(real_results), exact):
-        raise UnseenDice("not all of its chance comes from dice that can be followed")
+        raise UnseenDice(MISSED)
+
+
+def repeat(
+    found: list[tuple[T, Fraction]], run: Callable[[], T], dice: DicePatch, runs: int
+) -> None:
+    """Missed dice show sooner this way: the same rolls, made again, lead somewhere else."""
+    for _ in range(runs // len(found)):
+        if branches(run, dice, MOST_BRANCHES) != found:
+            raise UnseenDice(MISSED)
 
 
 def odds(function: Callable[..., Any], *arguments: Any) -> dict[Any, Fraction]:
@@ -116,7 +126,9 @@ def odds(function: Callable[..., Any], *arguments: Any) -> dict[Any, Fraction]:
 
     with unfollowed(), seeded(0):
         try:
-            exact = summed(branches(run, DicePatch(function), MOST_BRANCHES))
+            dice = DicePatch(function)
+            exact = summed(found := branches(run, dice, MOST_BRANCHES))
+            repeat(found, run, dice, CONFIRMING_RUNS)
             confirm(exact, (run() for _ in range(CONFIRMING_RUNS)))
         except UnseenDice as reason:
             raise ValueError(f"Cannot work out exact odds: {reason}.") from None

@@ -114,6 +114,12 @@ def guarded(seconds: float) -> Iterator[Allowance]:
         _this_thread.allowance = outer
 
 
+def allow_more(seconds: float) -> None:
+    """Put off the end of the time limit that is running, for work that is ours."""
+    if allowance := getattr(_this_thread, "allowance", None):
+        allowance.deadline += seconds
+
+
 def processor_time_limit(seconds: float) -> AbstractContextManager[None]:
     """For a cell that somebody is watching. It may print, wait and ask as it likes."""
     allowance = Allowance(seconds)

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 from sandlab.checker import explain
-from sandlab.checker.cases import Case, hearing_of_start
+from sandlab.checker.cases import Case, hearing_of_start, nearest
 from sandlab.checker.measure import Measured, Odds
 from sandlab.checker.replay.choosing import select_for_case
 from sandlab.checker.replay.recording import StepRecorder
@@ -94,6 +94,8 @@ class _Search:
         self._dice.hear = tracer.hear
         with hearing_of_start(tracer.end_set_up):
             tracer.run(partial(self._case.run, self._program))
+        if self._odds and not (tracer.error or tracer.was_stopped):
+            tracer.result = nearest(self._case, self._odds[0], tracer.result)
 
     def _follow_branches(self) -> None:
         def follow() -> None:
@@ -143,8 +145,7 @@ class _Search:
             return len(yours.odds) == 1
         if run.error or run.result in yours.odds or run.result in expected:
             return not run.error and run.result == explain.too_common(expected, yours)
-        # Code that remembers its earlier calls goes wrong in a new way each time.
-        return not (len(expected) == 1 and self._case.accepts(next(iter(expected)), run.result))
+        return True  # Code that remembers its earlier calls goes wrong in a new way each time.
 
     def _tree(self) -> Fork | None:
         if not (self._odds and self._fault.outcomes and self._chances):

@@ -38,12 +38,10 @@ class ModelTrial(Trial):
 @cache
 def prepare_task(track: Track, number: int) -> None:
     task = track.task(number)
-    for part in task.parts:
-        yours, model = (model_program(track, number) for _ in range(2))
-        with (
-            exam_conditions(track),
-            suppress(Exception),
-        ):  # A check that is broken says so when it is run.
-            ModelTrial(Setting(track, number, part), yours, model, lambda: None).run()
-    for part in later_parts(track, task):
-        sample_of(track, part)
+    with exam_conditions(track):
+        for part in task.parts:
+            with suppress(Exception, SystemExit):  # A check that is broken says so when it is run.
+                yours, model = (model_program(track, number) for _ in range(2))
+                ModelTrial(Setting(track, number, part), yours, model, lambda: None).run()
+        for part in later_parts(track, task):
+            sample_of(track, part)

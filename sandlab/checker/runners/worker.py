@@ -11,6 +11,7 @@ import os
 import queue
 import select
 import signal
+import tempfile
 import threading
 import time
 import traceback
@@ -112,6 +113,7 @@ def _check(request: dict[str, Any], send: Send) -> None:
     send("started", os.getpid())
     try:
         os.chdir(request["scratch"])
+        tempfile.tempdir = request["scratch"]  # A check that is killed cannot tidy up.
         known = {name: Result.from_json(values) for name, values in request["known"].items()}
         examiner = Examiner(_track(request), _cells(request), Steps(known, send))
         send("verdicts", examiner.verdicts(request["last"]))

@@ -1,0 +1,63 @@
+"""What a caller sees of a call besides its result: what it prints, and the error that it raises."""
+
+import dis
+import io
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Any
+
+RAISE = dis.opmap["RAISE_VARARGS"]
+
+
+class Printer(io.StringIO):
+    """Keeps what is printed. It passes it on too, since a limit or a replay may be listening."""
+
+    def __init__(self, onward: Any) -> None:
+        super().__init__(newline="")
+        self._onward = onward
+
+    def write(self, text: str) -> int:
+        self._onward.write(text)
+        return super().write(text)
+
+
+@contextmanager
+def overhearing() -> Iterator[Printer]:
+    with redirect_stdout(Printer(sys.stdout)) as printer:
+        yield printer
+
+
+def raised_in(error: BaseException) -> str:
+    """The file whose `raise` statement this came from. Empty if Python itself raised it."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if last is None or type(error) is AssertionError:  # An `assert` compiles to a `raise`.
+        return ""
+    code = last.tb_frame.f_code
+    return code.co_filename if code.co_code[last.tb_lasti] == RAISE else ""
+
+
+def is_the_models_own(error: BaseException) -> bool:
+    return raised_in(error).startswith("<sandlab task")
+
+
+def is_a(error: BaseException, names: Collection[str]) -> bool:
+    """By name, since each program has classes of its own."""
+    return any(cls.__name__ in names for cls in type(error).__mro__)
+
+
+def stands_for(error: BaseException, name: str) -> bool:
+    """A narrower error counts if it was meant. A NameError is an Exception, but no answer."""
+    return type(error).__name__ == name or (is_a(error, [name]) and bool(raised_in(error)))
+
+
+def printed_words(printed: str) -> str:
+    """With the spaces that cannot be seen made plain."""
+    if not printed:
+        return "prints nothing"
+    lines = printed.removesuffix("\n").split("\n")
+    shown = [line if line == line.rstrip() else repr(line) for line in lines]
+    ending = [] if printed.endswith("\n") else ["(with no newline at the end)"]
+    return "\n".join(["prints:", *shown, *ending])
