@@ -5,6 +5,7 @@ from sandlab.checker.common_checks import enum_members, one_call, printout
 from sandlab.checker.edits import Edit
 from sandlab.checker.explain import how_often
 from sandlab.checker.probes import Probes
+from sandlab.checker.sessions.session import Session
 from sandlab.checker.slips import Suspect
 from sandlab.checker.trial import Trial, do_nothing
 from sandlab.checker.values.reading import as_int, by_value, own_attributes, plain
@@ -25,6 +26,7 @@ __all__ = [
     "Figure",
     "Probes",
     "Program",
+    "Session",
     "Snippet",
     "Suspect",
     "Tile",

@@ -12,6 +12,7 @@ from sandlab.checker.later_work import LATER_WORK, later_parts
 from sandlab.checker.loader import Loader
 from sandlab.checker.missing_parts import misspelling
 from sandlab.checker.scratch import among_the_handouts
+from sandlab.checker.sessions.inquiry import Inquiry
 from sandlab.checker.steps import Result, Steps, step_name
 from sandlab.checker.track import Task, Track, is_a_name
 from sandlab.checker.track_faults import track_fault
@@ -26,15 +27,19 @@ from sandlab.support.objects import patched
 from sandlab.support.time_limit import pretend_to_sleep, processor_time_limit
 
 LEFT_OUT = "This was left out, because it went wrong at"
+SESSIONS = "sessions"  # in place of a part's name
+SHOWS_EARLIER_FAULT = (
+    "Playing with this has brought out a fault in task {}. Run that task to see it."
+)
 
 
 @contextmanager
 def exam_conditions(track: Track) -> Iterator[None]:
     no_sleep = patched([(time, "sleep", pretend_to_sleep)])
     one_clock = processor_time_limit(math.inf)  # for the thousands of limits inside
-    with one_clock, fixed_entropy(), no_sleep, model_guard.model_off_limits(track):
-        with among_the_handouts(track):
-            yield
+    no_model = model_guard.model_off_limits(track)
+    with one_clock, fixed_entropy(), no_sleep, no_model, among_the_handouts(track):
+        yield
 
 
 class Examiner:
@@ -47,6 +52,7 @@ class Examiner:
         self.loader.unreadable = [problem for _, problems in readable for problem in problems]
         self.whole = self.loader.whole
         self.started: set[int] = set()
+        self._session_faults: list[Fault] = []  # the track's own. Each blocks only one task.
         # Each part that the model must stand in for: the task to blame, and its fault, if begun.
         self.faulty: dict[str, tuple[int, Fault | None]] = {}
 
@@ -55,7 +61,7 @@ class Examiner:
         with exam_conditions(self.track):
             if self.whole:
                 return self._file_verdicts(tasks)
-            verdicts = [self._cell_verdict(task) for task in tasks]
+            verdicts = self._cell_verdicts(tasks)
             own = [
                 c for c in self.track.optional_cells(self.cells) if last is None or c.task <= last
             ]
@@ -75,6 +81,16 @@ class Examiner:
             )
         status = result.fault.status if result.fault else Status.PASSED
         return Verdict(task.number, task.title_of(cell.name), status, result.fault, result.notes)
+
+    def _cell_verdicts(self, tasks: list[Task]) -> list[Verdict]:
+        verdicts: dict[int, Verdict] = {}
+        for task in tasks:
+            verdicts[task.number] = self._cell_verdict(task)
+            if verdicts[task.number].status == Status.PASSED:
+                self._play_sessions(task, verdicts)
+        if tasks and verdicts[tasks[-1].number].status == Status.PASSED:
+            self._look_ahead(tasks[-1], verdicts)
+        return list(verdicts.values())
 
     def _cell_verdict(self, task: Task) -> Verdict:
         cell = next((cell for cell in self.cells if cell.task == task.number), None)
@@ -111,6 +127,10 @@ class Examiner:
                 verdicts.append(verdict)
             else:
                 verdicts.append(self._not_started(task))
+        by_task = {verdict.task: verdict for verdict in verdicts}
+        if passed := [verdict.task for verdict in verdicts if verdict.status == Status.PASSED]:
+            self._play_sessions(self.track.task(passed[-1]), by_task)
+        verdicts = list(by_task.values())
         return _with_stray_problems(verdicts, problems) if problems else verdicts
 
     def _attempted(self, program: Program, part: str) -> bool:
@@ -195,15 +215,74 @@ class Examiner:
         )
         return next(homes, self.cells[-1])
 
-    def _inspect(self, task: Task, part: str) -> Result:
-        cell = self._home(task, part)
+    def _setting(self, task: Task, part: str, home: str = "") -> Setting:
         inherited, started = part in self.faulty, frozenset(self.started)
         stand_ins = self._stand_ins(part)
-        setting = Setting(
-            self.track, task.number, part, self.whole, inherited, started, stand_ins, cell.filename
+        return Setting(
+            self.track, task.number, part, self.whole, inherited, started, stand_ins, home
         )
+
+    def _inspect(self, task: Task, part: str) -> Result:
+        cell = self._home(task, part)
+        setting = self._setting(task, part, cell.filename)
         name = step_name(self.cells, task.number, part)
-        return self._step(name, Inspection(self.loader, cell, setting).result)
+        result = self._step(name, Inspection(self.loader, cell, setting).result)
+        if not (result.fault and self._own_later_work_may_help(task, part, result.fault)):
+            return result
+        inspection = Inspection(self.loader, cell, setting._replace(with_own_later_work=True))
+        name = step_name(self.cells, self.track.required[-1].number, f"{part} of {task.number}")
+        again = self._step(name, inspection.brief_result)
+        return result if again.fault else again
+
+    def _own_later_work_may_help(self, task: Task, part: str, fault: Fault) -> bool:
+        """A count or a cache is right only together with the later methods that keep it so."""
+        if fault.stops_work or fault.status == Status.BLOCKED or part == LOADING:
+            return False
+        later = [n for one, n in self.track.introduced.items() if "." in one and n > task.number]
+        if self.whole:
+            return bool(later)
+        cells = [c for c in self.track.required_cells(self.cells) if c.task > task.number]
+        written = set().union(*(parts_written(c) for c in cells if not c.syntax_fault()))
+        checked = task.parts if part == LATER_WORK else [part]
+        return any(cell.task in later for cell in cells) and written.isdisjoint(checked)
+
+    def _play_sessions(self, task: Task, verdicts: dict[int, Verdict]) -> None:
+        """On the program as it stands at this task. A fault goes to the task that causes it."""
+        while True:
+            setting = self._setting(task, SESSIONS)
+            name = step_name(self.cells, task.number, f"{SESSIONS} with {setting.stand_ins}")
+            result = self._step(name, Inquiry(self.loader, setting).result)
+            if (fault := result.fault) is None or fault in self._session_faults:
+                return
+            blamed = self.track.task(result.blamed or task.number)
+            if (verdict := verdicts.get(blamed.number)) and verdict.status == Status.PASSED:
+                verdicts[blamed.number] = verdict._replace(status=fault.status, fault=fault)
+            if blamed is not task and (own := verdicts.get(task.number)) and not self.whole:
+                note = SHOWS_EARLIER_FAULT.format(blamed.number)
+                verdicts[task.number] = own._replace(notes=[*own.notes, note])
+            if fault.status == Status.BLOCKED:
+                self._session_faults.append(fault)
+                return
+            parts = [result.cause] if result.cause else self.track.written_in(blamed)
+            self.faulty |= dict.fromkeys(parts, (blamed.number, fault))
+            if not result.cause or result.cause in setting.stand_ins:
+                return
+
+    def _look_ahead(self, task: Task, verdicts: dict[int, Verdict]) -> None:
+        """Some faults show only among later calls. They must show when this task is run, too."""
+        cells = {cell.task: cell for cell in self.cells if not cell.syntax_fault()}
+        own, furthest = set(self.track.written_in(task)), task
+        for later in self.track.required[self.track.required.index(task) + 1 :]:
+            if later.number in cells and own & parts_written(cells[later.number]):
+                break
+            furthest = later if later.number in cells else furthest
+        for later in self.track.required_up_to(furthest.number):
+            if later.number > task.number and later.number in cells:
+                self.started.add(later.number)
+            elif later.number > task.number:
+                self._not_started(later)
+        if furthest is not task:
+            self._play_sessions(furthest, verdicts)
 
 
 def _with_stray_problems(verdicts: list[Verdict], problems: list[Problem]) -> list[Verdict]:

@@ -34,6 +34,7 @@ class Case:
     code = ""
     tolerance: float | None = None  # relative, for all its numbers
     raises: tuple[str, ...] = ()  # the names of the errors that are a right result
+    shows_printing = False  # as part of its results
 
     def run(self, program: Program) -> Hashable:
         """Do the experiment, and return all that can be seen afterwards."""
@@ -139,7 +140,9 @@ class Snippet(Case):
         lines = inputs.splitlines() if isinstance(inputs, str) else inputs
         self._inputs = None if lines is None else tuple(map(str, lines))
         if self._inputs:
-            typed = ", then ".join(f"`{line}`" if line else "an empty line" for line in self._inputs)
+            typed = ", then ".join(
+                f"`{line}`" if line else "an empty line" for line in self._inputs
+            )
             self.tried = f"We ran this, and typed {errors.clipped(typed)}:"
 
     def run(self, program: Program) -> Hashable:

@@ -2,30 +2,28 @@
 
 import dis
 import io
-import sys
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Collection
 from typing import Any
 
 RAISE = dis.opmap["RAISE_VARARGS"]
 
 
-class Printer(io.StringIO):
+class Printer(io.TextIOBase):
     """Keeps what is printed. It passes it on too, since a limit or a replay may be listening."""
 
     def __init__(self, onward: Any) -> None:
-        super().__init__(newline="")
         self._onward = onward
+        self._pieces: list[str] = []
 
     def write(self, text: str) -> int:
         self._onward.write(text)
-        return super().write(text)
+        self._pieces.append(text)
+        return len(text)
 
-
-@contextmanager
-def overhearing() -> Iterator[Printer]:
-    with redirect_stdout(Printer(sys.stdout)) as printer:
-        yield printer
+    def take(self) -> str:
+        """All that has been printed since this was last asked."""
+        text, self._pieces = "".join(self._pieces), []
+        return text
 
 
 def raised_in(error: BaseException) -> str:

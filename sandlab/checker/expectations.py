@@ -1,7 +1,8 @@
 """What the model does on a case, and a case that watches for all of that in a learner's program."""
 
+import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from sandlab.checker.scratch import restore_files
 from sandlab.checker.track import Track
 from sandlab.checker.track_faults import CheckError
 from sandlab.checker.values import outline
-from sandlab.checker.values.matching import same_worth
+from sandlab.checker.values.matching import is_exact, same_worth
 from sandlab.checker.values.outline import Outline
 from sandlab.checker.values.reading import CannotCompare
 from sandlab.checker.values.showing import excerpts, where_they_differ
@@ -51,23 +52,22 @@ class Expectation(NamedTuple):
 
 def expectation(case: Case, model: Program, dice: DicePatch) -> Expectation:
     """Run the model down every branch of its dice."""
-    shape, written = Outline(), []
+    shape, printer, written = Outline(), effects.Printer(sys.stdout), []
 
     def run() -> Outcome:
-        with effects.overhearing() as printer:
-            try:
-                return Outcome(case.run(model), printer.getvalue())
-            except Exception as error:
-                if effects.is_a(error, case.raises):
-                    return Outcome(None, printer.getvalue(), " or ".join(case.raises))
-                if effects.is_the_models_own(error) and not case.raises:
-                    return Outcome(None, printer.getvalue(), type(error).__name__)
-                raise
-            finally:
-                written.append(restore_files())
+        try:
+            return Outcome(case.run(model), printer.take())
+        except Exception as error:
+            if effects.is_a(error, case.raises):
+                return Outcome(None, printer.take(), " or ".join(case.raises))
+            if effects.is_the_models_own(error) and not case.raises:
+                return Outcome(None, printer.take(), type(error).__name__)
+            raise
+        finally:
+            written.append(restore_files())
 
     restore_files()
-    with outline.using(shape):
+    with outline.using(shape), redirect_stdout(printer):
         outcomes = _merged(summed(branches(run, dice, MOST_BRANCHES)), case.tolerance)
     shape.is_complete = True
     raises = any(outcome.error for outcome in outcomes)
@@ -117,6 +117,8 @@ def _merged(outcomes: dict[Outcome, Fraction], tolerance: float | None) -> dict[
     """0.1 + 0.2 and 0.3 are one outcome."""
     if not 1 < len(outcomes) <= MOST_MERGED:
         return outcomes
+    if tolerance is None and all(is_exact(outcome.result) for outcome in outcomes):
+        return outcomes
     merged: dict[Outcome, Fraction] = {}
     for outcome, chance in outcomes.items():
         alike = (one for one in merged if one[1:] == outcome[1:])
@@ -130,7 +132,7 @@ class Witnessed(Case):
 
     def __init__(self, case: Case, expected: Expectation, compares_printing: bool) -> None:
         self.case, self.code, self.tried = case, case.code, case.tried
-        self._expected, self._compares_printing = expected, compares_printing
+        self._expected, self.shows_printing = expected, compares_printing
         self._errors = sorted({outcome.error for outcome in expected.outcomes} - {""})
         if all(outcome.error for outcome in expected.outcomes):
             self.tried = f"The right result is an error, {' or '.join(self._errors)}. {case.tried}"
@@ -139,15 +141,15 @@ class Witnessed(Case):
         allow_more(self._expected.outline.size * SECONDS_AN_ITEM)
         if self._expected.writes_files:
             restore_files()
-        listening = effects.overhearing() if self._compares_printing else nullcontext()
-        with outline.using(self._expected.outline), listening as printer:
+        printer = effects.Printer(sys.stdout)
+        with outline.using(self._expected.outline), redirect_stdout(printer):
             try:
                 outcome = Outcome(self.case.run(program))
             except Exception as error:
                 if not (name := self._expected_name(error)):
                     raise
                 outcome = Outcome(error=name)
-        return outcome._replace(printed=printer.getvalue()) if printer else outcome
+        return outcome._replace(printed=printer.take()) if self.shows_printing else outcome
 
     def _expected_name(self, error: Exception) -> str:
         if self.case.raises:

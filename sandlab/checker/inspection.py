@@ -47,6 +47,11 @@ class Inspection:
                 return Result(absence._replace(found=absence.found + older))
             return Result(finding and self._explained(name, trial, finding), trial.notes, used)
 
+    def brief_result(self, name: str) -> Result:
+        """Only whether it passes."""
+        with self._examined(is_brief=True) as (trial, finding):
+            return Result(finding and finding.fault, trial.notes, sorted(self._used))
+
     def _is_left_to_an_earlier_cell(self) -> bool:
         part = self._setting.part
         if self._setting.whole or part not in self._track.written_in(self._task):
@@ -56,7 +61,11 @@ class Inspection:
         return bool(writers) and self._cell not in writers
 
     def _load(self) -> Program:
-        return self._loader.at(self._setting.task, self._setting.stand_ins, self._noting_use)
+        loader, (_, task, *_), stand_ins = self._loader, self._setting, self._setting.stand_ins
+        if self._setting.with_own_later_work:
+            source = loader.source(self._track.required[-1].number)
+            return loader.with_stand_ins(source, stand_ins, task, self._noting_use)
+        return loader.at(task, stand_ins, self._noting_use)
 
     @contextmanager
     def _examined(self, is_brief: bool = False) -> Iterator[tuple[Trial, Finding | None]]:

@@ -1,17 +1,17 @@
 """Recognising a known mistake: the learner's code behaves as it does, on every case."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from sandlab.checker import limits
 from sandlab.checker.cases import Case, counts_as
 from sandlab.checker.stand_ins import our_program
 from sandlab.checker.track import Track
-from sandlab.checker.trial import ONE_POINT, Comparison, Finding, Trial, Wrong
+from sandlab.checker.trial import ONE_POINT, Comparison, Finding, Setting, Trial, Wrong
 from sandlab.odds.branches import MOST_BRANCHES, branches, summed
 from sandlab.odds.patching import DicePatch
 from sandlab.program.assembly import Source, assemble
@@ -40,22 +40,31 @@ def _wrong_source(track: Track, task: int, edit: tuple[str, ...]) -> Source:
     return assemble(wrong_cells(track, task, edit), track.names)
 
 
-def known_mistake(trial: Trial, finding: Finding, reload: Callable[[], Program]) -> str:
-    """The sentence of the first catalogued mistake that the learner's code behaves as, if any."""
-    setting = trial.setting
-    if finding.comparison is None or finding.fault.stops_work:
-        return ""
+def mistaken_programs(setting: Setting) -> Iterator[tuple[str, Callable[[], Program]]]:
+    """Each known mistake in the part: its sentence, and a way to load a program that makes it."""
+
+    def load(edit: Sequence[str]) -> Program:
+        source = _wrong_source(setting.track, setting.task, tuple(edit))
+        return our_program(setting.track, source, setting.task)
+
     # A revision can repeat an earlier task's mistake, so those count too, latest first.
     tasks = reversed(setting.track.required_up_to(setting.task))
     for mistake in (mistake for task in tasks for mistake in task.mistakes):
         for edit in mistake.edits if mistake.part == setting.part else []:
-            # An entry that no longer applies, or no longer runs, is not the learner's concern.
-            with suppress(Exception, Stopped):
-                source = _wrong_source(setting.track, setting.task, tuple(edit))
-                with reload() as yours:  # Both start afresh, since a mistake can keep state.
-                    wrong = our_program(setting.track, source)
-                    if Likeness(trial, yours, wrong).holds(finding.comparison):
-                        return mistake.says
+            yield mistake.says, partial(load, edit)
+
+
+def known_mistake(trial: Trial, finding: Finding, reload: Callable[[], Program]) -> str:
+    """The sentence of the first catalogued mistake that the learner's code behaves as, if any."""
+    if finding.comparison is None or finding.fault.stops_work:
+        return ""
+    for says, load in mistaken_programs(trial.setting):
+        # An entry that no longer applies, or no longer runs, is not the learner's concern.
+        with suppress(Exception, Stopped):
+            wrong = load()
+            with reload() as yours:  # Both start afresh, since a mistake can keep state.
+                if Likeness(trial, yours, wrong).holds(finding.comparison):
+                    return says
     return ""
 
 

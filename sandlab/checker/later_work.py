@@ -32,11 +32,14 @@ def add_later_work(program: Program, setting: Setting) -> None:
     begun = {
         part.partition(".")[0] for part, task in track.introduced.items() if task <= setting.task
     }
-    for name in track.names - begun:
-        program.space.pop(name, None)
+    later = later_parts(track, track.task(setting.task))
+    if setting.with_own_later_work:
+        later = [part for part in later if not program.has(part)]
+    else:
+        for name in track.names - begun:
+            program.space.pop(name, None)
     methods = [part for part in setting.stand_ins if "." in part]
-    parts = [*later_parts(track, track.task(setting.task)), *methods]
-    stand_in(track, program, parts, None, with_helpers=True)
+    stand_in(track, program, [*later, *methods], None, with_helpers=True)
 
 
 class Sampler(Trial):

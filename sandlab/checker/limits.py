@@ -2,6 +2,7 @@
 
 CALL_SECONDS = 1  # one call of one method
 SCRIPT_SECONDS = 3  # one run of a case that is a whole script, such as a learner's test
+LINE_SECONDS = 2  # one line of a session, as one call on a canvas
 CALL_STEPS = 150_000  # lines, when a call that was stopped is run again to find its loop
 BRIEF_SECONDS, BRIEF_STEPS = 0.1, 50_000  # in their place, while advice is being looked for
 STATEMENT_SECONDS = 5  # one top-level statement, such as a slow import

@@ -52,7 +52,7 @@ def _mentions(
             for mark in member.decorator_list:  # such as `@width.setter`
                 if isinstance(mark, ast.Attribute) and ast.unparse(mark.value) == member.name:
                     yield mark, mark.lineno, mark.col_offset
-    for node in ast.walk(owner):
-        is_a_helper = isinstance(node, ast.Attribute) and node.attr in helpers
-        if is_a_helper and ast.unparse(node.value) in ("self", "cls", owner.name):
+    for node in (node for node in ast.walk(owner) if isinstance(node, ast.Attribute)):
+        if node.attr in helpers and ast.unparse(node.value) in ("self", "cls", owner.name):
+            assert node.end_lineno and node.end_col_offset
             yield node, node.end_lineno, node.end_col_offset - len(node.attr.encode())

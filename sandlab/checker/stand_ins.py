@@ -91,7 +91,9 @@ def stand_in(
                 once = isinstance(ours, type)
                 program.put(name, classes.setdefault(name, ours) if once else ours)
             if members:
-                _put_members(track, program, ours, members, wrap, unmarked if with_helpers else None)
+                _put_members(
+                    track, program, ours, members, wrap, unmarked if with_helpers else None
+                )
             if program.has(name):
                 model.space[name] = program[name]
 

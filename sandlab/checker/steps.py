@@ -20,6 +20,8 @@ class Result(NamedTuple):
     fault: Fault | None = None
     notes: Sequence[str] = ()
     leaned_on: Sequence[str] = ()  # the stand-ins that it used
+    blamed: int = 0  # the task at fault, if that may be an earlier one than was checked
+    cause: str = ""  # and its part
 
     @classmethod
     def from_json(cls, values: list[Any]) -> "Result":

@@ -107,7 +107,7 @@ class Track:
 
     @cached_property
     def checks(self) -> ModuleType:
-        """The folder, as a package. It holds CHECKS, and perhaps SLIPS and SMOKE_TESTS."""
+        """The folder, as a package. It holds CHECKS, and perhaps SESSIONS, SLIPS and more."""
         if self.base and not (self.folder / "__init__.py").exists():
             return self.base.checks
         name = f"sandlab_track_{zlib.crc32(bytes(self.folder)):x}{self.version}"
@@ -123,7 +123,8 @@ class Track:
                 setattr(
                     package, key, vars(self.base.checks).get(key, {}) | vars(package).get(key, {})
                 )
-            vars(package).setdefault("SLIPS", vars(self.base.checks).get("SLIPS", []))
+            for key in ("SESSIONS", "SLIPS"):
+                vars(package).setdefault(key, vars(self.base.checks).get(key, []))
         return package
 
     @cached_property

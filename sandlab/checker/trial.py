@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from fractions import Fraction
+from functools import cached_property
 from inspect import getfile
 from itertools import islice
 from types import FunctionType
@@ -40,6 +41,7 @@ class Setting(NamedTuple):
     started: frozenset[int] | None = None  # None: every task so far
     stand_ins: tuple[str, ...] = ()  # the parts that are the model's for now
     home: str = ""  # the name that the task's cell, or the file, runs under
+    with_own_later_work: bool = False  # the learner's later tasks are there too, and not ours
 
     def has_reached(self, task: int) -> bool:
         return task <= self.task and (self.started is None or task in self.started)
@@ -92,10 +94,13 @@ class Trial:
         self._observed: Case | None = None
         self._is_new = setting.track.introduced.get(setting.part) == setting.task
         self._estimator = OddsEstimator(yours, beat, self._is_new)
-        self._model_dice = DicePatch(model.module)
         self._compares_printing = False  # It does, once the model has printed on any case.
         self._has_ignored_printing = False
         keep_files()
+
+    @cached_property
+    def _model_dice(self) -> DicePatch:
+        return DicePatch(self.model.module)
 
     def run(self, is_brief: bool = False) -> Finding | None:
         """If it `is_brief`, only whether it passes is wanted, and not the plainest case."""

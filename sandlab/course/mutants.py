@@ -1,8 +1,10 @@
 """Mutants: mechanical changes to a model answer, each of which the checks should catch."""
 
 import ast
+import re
+from collections.abc import Iterator
 
-from sandlab.checker.edits import OPERATORS, line_edits, token_edits
+from sandlab.checker.edits import OPERATORS, Change, Edit, expression, line_edits, token_edits
 from sandlab.checker.track import EQUIVALENT_MUTANTS, Track
 from sandlab.checker.track_files import TomlTable
 
@@ -19,6 +21,7 @@ FAMILIES = [
     ["self", "other"],
     ["min", "max"],
 ]
+EMPTY_COLLECTIONS = ("[]", "{}", "set()", "list()", "dict()")
 RELATIVES = {
     name: [other for other in family if other != name] for family in FAMILIES for name in family
 }
@@ -36,7 +39,45 @@ def mutants(task: int, answer: str) -> dict[str, str]:
                 code = ast.unparse(tree)
             if code.splitlines() != before:
                 found[f"{task}: {difference(before, code.splitlines())}"] = code
+    for what, edit in stateful_edits(tree):
+        with edit.applied():
+            found[f"{task}: {what}"] = ast.unparse(ast.fix_missing_locations(tree))
     return found
+
+
+def stateful_edits(tree: ast.Module) -> Iterator[tuple[str, Edit]]:
+    """Changes that do no harm to one call on one object."""
+    for owner in (node for node in tree.body if isinstance(node, ast.ClassDef)):
+        for method in (node for node in owner.body if isinstance(node, ast.FunctionDef)):
+            name = f"{owner.name}.{method.name}"
+            if method.name == "__init__":
+                yield from _moved_to_the_class(name, method)
+            elif not method.decorator_list:
+                cache = expression("__import__('functools').cache")
+                yield f"{name} is cached", Edit(0, [(method, "decorator_list", [cache])])
+            yield from _shared_defaults(name, method)
+    for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+        yield from _shared_defaults(function.name, function)
+
+
+def _moved_to_the_class(name: str, method: ast.FunctionDef) -> Iterator[tuple[str, Edit]]:
+    for line in (node for node in method.body if isinstance(node, ast.Assign)):
+        if re.fullmatch(r"self\.\w+", target := ast.unparse(line.targets[0])):
+            change = line.targets[0], "value", expression("type(self)")
+            yield f"{name} keeps {target} on the class", Edit(line.lineno, [change])
+
+
+def _shared_defaults(name: str, function: ast.FunctionDef) -> Iterator[tuple[str, Edit]]:
+    arguments = function.args
+    for line in (node for node in function.body if isinstance(node, ast.Assign)):
+        if ast.unparse(line.value) in EMPTY_COLLECTIONS:
+            changes: list[Change] = [
+                (arguments, "kwonlyargs", [*arguments.kwonlyargs, ast.arg("shared")]),
+                (arguments, "kw_defaults", [*arguments.kw_defaults, line.value]),
+                (line, "value", expression("shared")),
+            ]
+            target = ast.unparse(line.targets[0])
+            yield f"{name} shares {target} as a default", Edit(line.lineno, changes)
 
 
 def difference(before: list[str], after: list[str]) -> str:

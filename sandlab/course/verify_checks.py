@@ -128,9 +128,12 @@ def _known(track: Track, advice: Advice) -> Known:
 
 def _verdict(track: Track, task: int, text: str, advice: Advice) -> Verdict:
     """On top of the earlier answers. In this process, since these programs are many."""
-    earlier = [Cell(cell.task, cell.text) for cell in track.model_cells(task - 1)]
-    runner = InProcessRunner(advice)
-    return runner.check(track, [*earlier, Cell(task, text)], task, _known(track, advice))[-1]
+    cells = [Cell(c.task, text if c.task == task else c.text) for c in track.model_cells()]
+    runner, known = InProcessRunner(advice), _known(track, advice)
+    verdict = runner.check(track, [cell for cell in cells if cell.task <= task], task, known)[-1]
+    if verdict.status == Status.PASSED:  # A session may need the later answers to show a fault.
+        verdict = runner.check(track, cells, task, known)[-1]
+    return verdict
 
 
 def _quoted(verdict: Verdict) -> str:

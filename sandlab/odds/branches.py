@@ -30,7 +30,7 @@ class _TooDeep(BaseException):
     pass
 
 
-class _Path:
+class DicePath:
     """The answers that one run got, and that the next will repeat up to its last turning."""
 
     def __init__(self, longest: int) -> None:
@@ -78,7 +78,7 @@ def branches(
     run: Callable[[], T], dice: DicePatch, most: int, longest: int = MOST_QUESTIONS
 ) -> list[tuple[T, Fraction]]:
     """What `run` returns on each branch of its dice, with the branch's odds."""
-    path = _Path(longest)
+    path = DicePath(longest)
     found: list[tuple[T, Fraction]] = []
     with dice.applied(path.decide):
         while len(found) < most:

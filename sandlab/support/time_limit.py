@@ -120,6 +120,12 @@ def allow_more(seconds: float) -> None:
         allowance.deadline += seconds
 
 
+def renew_allowance() -> None:
+    """Start the time limit that is running afresh, for the next of many short calls."""
+    if allowance := getattr(_this_thread, "allowance", None):
+        allowance.renew()
+
+
 def processor_time_limit(seconds: float) -> AbstractContextManager[None]:
     """For a cell that somebody is watching. It may print, wait and ask as it likes."""
     allowance = Allowance(seconds)

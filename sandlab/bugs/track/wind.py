@@ -29,6 +29,7 @@ def drift(trial: Trial) -> None:
 def calm(trial: Trial) -> None:
     trial.compare(BoardTicks("Calm", picture) for picture in [*NO_DICE, *ONE_COLUMN])
     trial.compare(BoardTicks("Calm", picture, with_lifespans=False) for picture in ONLY_FLAVORS)
+    trial.compare([BoardTicks("Calm", "s . . .", ticks=3)])
     for picture, ticks in [*((picture, 1) for picture in MIRRORED), (".w.", 2), ("w.", 2)]:
         _require_symmetry(trial, BoardTicks("Calm", picture, ticks))
     case = BoardTicks("Calm", ".w.")

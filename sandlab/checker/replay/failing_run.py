@@ -85,7 +85,8 @@ class _Search:
         self._follow_branches()
         run = next(filter(self._goes_wrong, self._recordings()), None)
         run = run or self._recorded(self._traced(seeded(0)), seeded(0))
-        fault = self._fault._replace(printed=_first_lines(run.printed), rolls=self._tree())
+        printed = "" if self._case.shows_printing else _first_lines(run.printed)
+        fault = self._fault._replace(printed=printed, rolls=self._tree())
         if not run.steps:
             return fault
         return fault._replace(replay=run.replay(self._about(run), self._ending(run)))

@@ -8,12 +8,13 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 
-from sandlab.checker.blame import exam_conditions
+from sandlab.checker.blame import SESSIONS, exam_conditions
 from sandlab.checker.cases import Case
 from sandlab.checker.later_work import later_parts, sample_of
+from sandlab.checker.sessions.rounds import rounds
 from sandlab.checker.stand_ins import model_program
 from sandlab.checker.track import Track
-from sandlab.checker.trial import ONE_POINT, Setting, Trial
+from sandlab.checker.trial import ONE_POINT, Setting, Trial, do_nothing
 from sandlab.program.assembly import assemble
 from sandlab.program.cells import WHOLE_FILE, Cell
 
@@ -45,3 +46,5 @@ def prepare_task(track: Track, number: int) -> None:
                 ModelTrial(Setting(track, number, part), yours, model, lambda: None).run()
         for part in later_parts(track, task):
             sample_of(track, part)
+        with suppress(Exception):
+            rounds(Setting(track, number, SESSIONS), track.written_in(task), do_nothing)

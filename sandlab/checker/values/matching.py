@@ -4,7 +4,6 @@ import cmath
 from collections.abc import Hashable, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from sandlab.checker.values.forms import NUMBERS, Form, FormKind, Value, text_of
@@ -20,20 +19,22 @@ class Difference(NamedTuple):
     path: str  # such as `[3].x`
     in_expected: int  # how far into each result's text it is
     in_yours: int
+    expected: str = ""  # the text of what each has there. Empty if it has nothing
+    yours: str = ""
 
 
 def same_worth(expected: Hashable, yours: Hashable, tolerance: float | None = None) -> bool:
     """For two results that `==` has told apart."""
-    if tolerance is None and _is_exact(expected):
+    if tolerance is None and is_exact(expected):
         return False
     return first_difference(plain(expected), plain(yours), tolerance) is None
 
 
 @lru_cache(maxsize=4096)
-def _is_exact(result: Hashable) -> bool:
+def is_exact(result: Hashable) -> bool:
     """Most cases give only text and whole numbers, of which `==` has the last word."""
     if isinstance(result, tuple | frozenset):
-        return all(map(_is_exact, result))
+        return all(map(is_exact, result))
     return result is None or type(result) in (str, int, bool)
 
 
@@ -53,11 +54,13 @@ class _Matcher:
         if type(expected) is not Form:
             return None if self._same_scalar(expected, yours) else _in_the_text(expected, yours)
         if type(yours) is not Form or not _same_kind(expected, yours):
-            return Difference("", 0, 0)
+            return Difference("", 0, 0, expected.text, text_of(yours))
         if expected.kind in (FormKind.MEMBER, FormKind.NAME):
             return None if expected.text == yours.text else _in_the_text(expected, yours)
         if expected.kind is FormKind.LIBRARY:
-            return None if _are_equal(*expected.parts, *yours.parts) else _in_the_text(expected, yours)
+            return (
+                None if _are_equal(*expected.parts, *yours.parts) else _in_the_text(expected, yours)
+            )
         return self._in_parts(expected, yours) or self._in_attributes(expected, yours)
 
     def _same_scalar(self, expected: Any, yours: Any) -> bool:
@@ -96,12 +99,15 @@ class _Matcher:
         if len(expected.parts) == len(yours.parts):
             return None
         at = min(len(expected.parts), len(yours.parts))
-        return Difference(f"[{at}]", _place(expected, at), _place(yours, at))
+        left = [text_of(one.parts[at]) if one.parts[at:] else "" for one in (expected, yours)]
+        return Difference(f"[{at}]", _place(expected, at), _place(yours, at), *left)
 
     def _in_any_order(self, expected: Form, yours: Form) -> Difference | None:
         wanted, given = dict(enumerate(expected.parts)), dict(enumerate(yours.parts))
         if expected.kind is yours.kind is FormKind.COUNTER:  # To them, 0 is the same as absent.
-            wanted, given = ({n: p for n, p in d.items() if p.parts[1] != 0} for d in (wanted, given))
+            wanted, given = (
+                {n: p for n, p in d.items() if p.parts[1] != 0} for d in (wanted, given)
+            )
         by_text = {text_of(_key(part)): at for at, part in given.items()}
         for at, part in wanted.items():
             likeliest = by_text.get(text_of(_key(part)), -1)
@@ -112,9 +118,11 @@ class _Matcher:
                 step = _step(part, at) if expected.kind in MAPPINGS else ""
                 return _within(found, step, _place(expected, at), _place(yours, likeliest))
             else:
-                return Difference("", _place(expected, at), _place(yours, at))
-        for at in given:
-            return Difference("", _place(expected, at), _place(yours, at))
+                step = _step(part, at) if expected.kind in MAPPINGS else ""
+                return Difference(step, _place(expected, at), _place(yours, at), _held(part))
+        for at, part in given.items():
+            step = _step(part, at) if expected.kind in MAPPINGS else ""
+            return Difference(step, _place(expected, at), _place(yours, at), "", _held(part))
         return None
 
     def _partner(self, part: Any, given: dict[int, Any], likeliest: int) -> int | None:
@@ -128,14 +136,14 @@ class _Matcher:
             step, label = ("", "") if name == ITEMS else (f".{name}", f"{name}=")
             start = expected.text.find(label + text_of(ours)) + len(label)
             if name not in yours.attributes:
-                return Difference(step, start, 0)
+                return Difference(step, start, 0, text_of(ours))
             theirs = yours.attributes[name]
             if found := self.difference(ours, theirs):
                 other_start = yours.text.find(label + text_of(theirs)) + len(label)
                 return _within(found, step, start, other_start)
         is_closed = expected.kind in (FormKind.NAMESPACE, FormKind.TABLE)
         if is_closed and (extra := yours.attributes.keys() - expected.attributes.keys()):
-            return Difference(f".{min(extra)}", 0, 0)
+            return Difference(f".{min(extra)}", 0, 0, "", text_of(yours.attributes[min(extra)]))
         return None
 
 
@@ -144,7 +152,9 @@ def _same_kind(expected: Form, yours: Form) -> bool:
         return False
     if expected.kind in MAPPINGS:
         return yours.kind in MAPPINGS
-    return expected.kind is yours.kind or (expected.kind is FormKind.OBJECT and any(yours.attributes))
+    return expected.kind is yours.kind or (
+        expected.kind is FormKind.OBJECT and any(yours.attributes)
+    )
 
 
 def _is_nan(number: Any) -> bool:
@@ -162,6 +172,10 @@ def _key(part: Any) -> Any:
     return part.parts[0] if type(part) is Form and part.kind is FormKind.PAIR else part
 
 
+def _held(part: Any) -> str:
+    return text_of(part if _key(part) is part else part.parts[1])
+
+
 def _step(part: Any, at: int) -> str:
     return f"[{at}]" if _key(part) is part else f"[{text_of(_key(part))}]"
 
@@ -174,9 +188,17 @@ def _place(form: Form, at: int) -> int:
 
 
 def _within(found: Difference, step: str, start: int, other_start: int) -> Difference:
-    return Difference(step + found.path, start + found.in_expected, other_start + found.in_yours)
+    places = start + found.in_expected, other_start + found.in_yours
+    return Difference(step + found.path, *places, found.expected, found.yours)
+
+
+def shared_start(one: str, other: str) -> int:
+    """How many characters the two begin with alike."""
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
 
 
 def _in_the_text(expected: Any, yours: Any) -> Difference:
-    shared = len(commonprefix([text_of(expected), text_of(yours)]))
-    return Difference("", shared, shared)
+    texts = text_of(expected), text_of(yours)
+    shared = shared_start(*texts)
+    return Difference("", shared, shared, *texts)

@@ -233,7 +233,7 @@ class _Reader:
         return Form(FormKind.OBJECT, f"{cls.__name__}({_named(found)})", (), found)
 
     def _with_attributes(self, form: Form, container: Any) -> Form:
-        """A named tuple may stand for the model's object, and a program's own list may hold more."""
+        """A named tuple may stand for the model's object, and a list's subclass may hold more."""
         if _is_shared(type(container)) or form.kind is FormKind.ITERATOR:
             return form
         if not (found := self._attributes(container)):

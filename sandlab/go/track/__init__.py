@@ -1,6 +1,6 @@
 """The Go track's checks."""
 
-from . import boards, games
+from . import boards, games, sessions
 
 CHECKS = {
     **dict.fromkeys(["EMPTY", "BLACK", "WHITE", "WALL"], boards.constant),
@@ -18,3 +18,5 @@ CHECKS = {
     "Game.is_over": games.is_over,
     "Game.score": games.score,
 }
+
+SESSIONS = [sessions.Boards, sessions.Matches]

@@ -2,7 +2,7 @@
 
 from sandlab.checker import enum_members
 
-from . import grid, particles, rules, slips, smoke_tests, ticks, video
+from . import grid, particles, rules, sessions, slips, smoke_tests, ticks, video
 
 CHECKS = {
     "Direction": enum_members,
@@ -32,6 +32,8 @@ CHECKS = {
     "Particle.burn": rules.burn,
     "Particle.action": rules.action,
 }
+
+SESSIONS = [sessions.TwoParticles, sessions.SmallWorlds, sessions.LargeWorld]
 
 SLIPS = [
     slips.particle_compared_to_flavor,

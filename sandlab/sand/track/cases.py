@@ -64,13 +64,17 @@ def _not_a_flavor(value: Any) -> str:
     return f"{plain(value)[:40]} (not a ParticleFlavor)"
 
 
-def grid_of(simulator: Any) -> Grid:
-    def state(cell: Any) -> State:
-        if hasattr(cell, "flavor"):
-            return state_of(cell)
-        return f"{plain(cell)[:40]} (not a Particle)", -1
+def _state_of_anything(cell: Any) -> State:
+    if hasattr(cell, "flavor"):
+        return state_of(cell)
+    return f"{plain(cell)[:40]} (not a Particle)", -1
 
-    columns = [[state(cell) for cell in column] for column in simulator.particles]
+
+def grid_of(simulator: Any) -> Grid:
+    try:
+        columns = [list(map(state_of, column)) for column in simulator.particles]
+    except AttributeError:
+        columns = [list(map(_state_of_anything, column)) for column in simulator.particles]
     height = max(map(len, columns), default=0)
     padded = [column + [("missing", -1)] * (height - len(column)) for column in columns]
     return tuple(zip(*padded, strict=True))[::-1]

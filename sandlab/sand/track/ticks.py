@@ -140,7 +140,6 @@ def frame(trial: Trial) -> None:
             [
                 GridSnippet(f"{setup}sim.frame()\nsim"),
                 Snippet(f"{setup}sim.frame()", read=colors),
-                Snippet(f"{setup}sim.frame()\nsim.frame()", read=colors),
                 Snippet(f"{setup.replace('(1, 3)', '(2, 4)')}sim.frame()", read=colors),
             ]
         )

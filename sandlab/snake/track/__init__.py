@@ -2,7 +2,7 @@
 
 from sandlab.checker import enum_members
 
-from . import moves, pieces
+from . import moves, pieces, sessions
 
 CHECKS = {
     "Mouse": pieces.mouse,
@@ -17,3 +17,5 @@ CHECKS = {
     "Room.step": moves.step,
     "Room.turn": moves.turn,
 }
+
+SESSIONS = [sessions.Games]

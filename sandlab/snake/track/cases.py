@@ -25,7 +25,7 @@ class InRoom(Case):
             self.tried += " This is the last mouse: afterwards, no cell is free for another."
 
     def run(self, program: Program) -> Hashable:
-        room = build(program, self.state, may_play=self.method in ("step", "turn"))
+        room = build(program, self.state)
         self.set_up_is_over(lambda: read(program, room, self.state).tiles())
         getattr(room, self.method)(*self.arguments)
         return self.seen(read(program, room, self.state))

@@ -13,12 +13,12 @@ ASKED_FOR = {"sections", "direction", "is_alive", "width", "height", "snake", "m
 HEADINGS = {step: name for name, step in STEPS.items()}
 
 
-def build(program: Program, state: RoomState, may_play: bool = False) -> Any:
+def build(program: Program, state: RoomState) -> Any:
     """A program that keeps more than it is asked to gets there by playing, if it can."""
     with ExitStack() as undo:
         program.put("Room.create_mouse", do_nothing, undo)  # Some rooms roll for one at once.
         room = program["Room"](state.width, state.height, _joined(program, state.sections))
-        if may_play and (own_attributes(room) | own_attributes(room.snake)) - ASKED_FOR:
+        if (own_attributes(room) | own_attributes(room.snake)) - ASKED_FOR:
             with suppress(Exception):  # A `move` that crashes is shown on a case of one step.
                 if program["Snake.move"].__module__.startswith("sandlab"):
                     _catch_up_before_each_mouse(program, room)

@@ -74,7 +74,7 @@ class Crawling(InRoom):
         )
 
     def run(self, program: Program) -> Hashable:
-        room = build(program, self.state, may_play=True)
+        room = build(program, self.state)
         self.set_up_is_over(lambda: read(program, room, self.state).tiles())
         for name in self.directions:
             room.snake.direction = program["SnakeDirection"][name]
@@ -105,7 +105,7 @@ class TwoTurns(Turning):
         self.tried = self.tried.replace(" on this", f", then `room.turn({second!r})`, on this")
 
     def run(self, program: Program) -> Hashable:
-        room = build(program, self.state, may_play=True)
+        room = build(program, self.state)
         self.set_up_is_over(lambda: read(program, room, self.state).tiles())
         for key in self.keys:
             room.turn(key)

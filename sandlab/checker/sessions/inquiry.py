@@ -1,0 +1,156 @@
+"""Playing a track's sessions, shrinking one that fails, and finding the part that causes it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from sandlab.checker.known_mistakes import mistaken_programs
+from sandlab.checker.loader import Loader
+from sandlab.checker.sessions.evidence import session_fault, with_its_replay
+from sandlab.checker.sessions.rounds import Failure, Round, rounds
+from sandlab.checker.steps import Advice, Result
+from sandlab.checker.track import Feedback, is_a_name
+from sandlab.checker.track_faults import CheckError
+from sandlab.checker.trial import Setting
+from sandlab.program.cells import WHOLE_FILE, parts_written
+from sandlab.program.loading import Program
+from sandlab.support.errors import is_dangerous, their_frames
+
+MOST_SHRINKING = 120  # shorter scripts to try
+OTHER_SEEDS = range(101, 111)  # A part that rolls differently could go right once by luck.
+
+
+class Inquiry:
+    """On the program as it stood at a task. Each play gets a new one, as a restart would give."""
+
+    def __init__(self, loader: Loader, setting: Setting) -> None:
+        self._loader, self._setting, self._track = loader, setting, setting.track
+        self._written: dict[int, set[str]] = defaultdict(set)  # by task. A file counts as one.
+        for cell in loader.source(setting.task).cells:
+            self._written[cell.task] |= parts_written(cell)
+
+    def _rounds(self) -> list[Round]:
+        written = self._written[WHOLE_FILE if self._setting.whole else self._setting.task]
+        return rounds(self._setting, written, self._loader.steps.still_working)
+
+    def result(self, name: str) -> Result:
+        """`name` is the step's."""
+        for one in self._rounds():
+            with self._load() as program:
+                failure = one.failure(program)
+            if failure and not self._is_a_runaway(failure):
+                failure = self._shrunk(one, failure)
+                if self._only_our_parts_bring_it_out(one, failure):
+                    continue
+            if failure:
+                return self._blamed(name, one, failure)
+        return Result()
+
+    def _load(self, *more_stand_ins: str) -> Program:
+        return self._loader.at(self._setting.task, [*self._setting.stand_ins, *more_stand_ins])
+
+    def _is_a_runaway(self, failure: Failure) -> bool:
+        """Each try would take as long as the first."""
+        return failure.error is not None and is_dangerous(failure.error)
+
+    def _shrunk(self, one: Round, failure: Failure) -> Failure:
+        """Lines are left out in ever smaller runs, from the end. The last one stays."""
+        tries, size = 0, len(failure.lines)
+        while size > 0 and tries < MOST_SHRINKING:
+            size, before = max(1, size // 2), failure
+            end = len(failure.lines) - 1
+            while end > 0 and tries < MOST_SHRINKING:
+                start, tries = max(0, end - size), tries + 1
+                smaller = self._failure_of(one, failure.lines[:start] + failure.lines[end:])
+                if smaller and self._is_a_runaway(smaller):
+                    return failure
+                if smaller and type(smaller.error) is type(failure.error):
+                    failure = smaller
+                end = min(start, len(failure.lines) - 1)
+            if size == 1 and failure is before:
+                break
+        return failure
+
+    def _failure_of(self, one: Round, lines: Sequence[str]) -> Failure | None:
+        with suppress(CheckError), self._load() as program:  # The model may refuse these lines.
+            return one.failure(program, lines)
+        return None
+
+    def _only_our_parts_bring_it_out(self, one: Round, failure: Failure) -> bool:
+        """A method of ours does not keep a learner's own count or cache up to date."""
+        loader, task = self._loader, self._setting.task
+        theirs = set().union(*self._written.values())
+        if not self._setting.whole and theirs.isdisjoint(self._setting.stand_ins):
+            return False
+        missing = [part for part in self._setting.stand_ins if part not in theirs]
+        with loader.with_stand_ins(loader.source(task), missing, task) as program:
+            return one.failure(program, failure.lines) is None
+
+    def _blamed(self, name: str, one: Round, failure: Failure) -> Result:
+        is_a_runaway = self._is_a_runaway(failure)
+        cures = (part for part in self._suspects() if self._is_cured_by(part, one, failure))
+        cure = "" if is_a_runaway else next(cures, "")
+        part = cure or self._where_it_stopped(failure)
+        task = self._track.task(self._writer(part) if part else self._setting.task)
+        cells = (cell for cell in self._loader.cells if cell.task == task.number)
+        fault = session_fault(one, failure, next((cell.filename for cell in cells), ""))
+        steps, name = self._loader.steps, f"advice on {name}"
+        is_wanted = steps.advice != Advice.NONE and name not in steps.known
+        if is_wanted and not is_a_runaway and task.feedback != Feedback.SYMPTOM:
+            with steps.taking(name), suppress(Exception):
+                if steps.advice == Advice.ALL:
+                    with self._load() as program:
+                        fault = with_its_replay(fault, program, one, failure)
+                if cure and task.feedback == Feedback.LINE:
+                    mend = f"With our `{cure}` in place of yours, these lines go right."
+                    fault = fault._replace(advice=self._mistake(cure, one, failure), mend=mend)
+        return Result(fault, blamed=task.number, cause=part)
+
+    def _suspects(self) -> Iterator[str]:
+        """The parts that are the learner's own, the latest first."""
+        setting = self._setting
+        for task in reversed(self._track.required_up_to(setting.task)):
+            for part in reversed(task.parts):
+                is_new = self._track.introduced[part] == task.number
+                if is_new and is_a_name(part) and part not in setting.stand_ins:
+                    yield part
+
+    def _is_cured_by(self, part: str, one: Round, failure: Failure) -> bool:
+        for seed in [one.seed, *OTHER_SEEDS] if failure.transcript.has_rolled else [one.seed]:
+            with self._load(part) as program:
+                if one.failure(program, failure.lines, seed):
+                    return False
+        return True
+
+    def _where_it_stopped(self, failure: Failure) -> str:
+        frames = their_frames(failure.error) if failure.error else []
+        called = (frame.f_code.co_qualname for frame, _ in reversed(frames))
+        return next((name for name in called if name in self._track.introduced), "")
+
+    def _writer(self, part: str) -> int:
+        """The task whose version of the part this is."""
+        track, setting = self._track, self._setting
+        if not setting.whole:
+            return max((n for n in self._written if part in self._written[n]), default=setting.task)
+        # A file has one version, which is held against the first of its tasks that it fails.
+        asked = [task.number for task in track.required if part in track.written_in(task)]
+        *earlier, last = list(filter(setting.has_reached, asked)) or [setting.task]
+        inquiries = {n: Inquiry(self._loader, setting._replace(task=n)) for n in earlier}
+        return next((n for n in earlier if inquiries[n]._has_a_failure()), last)
+
+    def _has_a_failure(self) -> bool:
+        for one in self._rounds():
+            with self._load() as program:
+                if one.failure(program):
+                    return True
+        return False
+
+    def _mistake(self, part: str, one: Round, failure: Failure) -> str:
+        """The sentence of a known mistake that does just the same, here and in the whole round."""
+        for says, load in mistaken_programs(self._setting._replace(part=part)):
+            with suppress(Exception):  # An entry may no longer apply.
+                if one.transcript(load(), failure.lines).is_like(failure.transcript):
+                    with self._load() as program:
+                        if one.transcript(load()).is_like(one.transcript(program)):
+                            return says
+        return ""

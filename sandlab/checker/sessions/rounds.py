@@ -1,0 +1,137 @@
+"""One round of a session: the model rehearses it, and any program is then held to the model."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from sandlab.checker.expectations import running_the_model
+from sandlab.checker.sessions.judging import Judge, Mismatch, is_meant
+from sandlab.checker.sessions.lines import mentions
+from sandlab.checker.sessions.playing import Lens, Transcript, play
+from sandlab.checker.sessions.session import Session
+from sandlab.checker.stand_ins import model_program
+from sandlab.checker.trial import Setting
+from sandlab.checker.values.outline import Outline
+from sandlab.checker.values.reading import CannotCompare
+from sandlab.odds.seeding import PrivateRandom
+from sandlab.program.loading import Program
+
+
+class Rehearsal(NamedTuple):
+    transcript: Transcript
+    lens: Lens
+
+
+class Failure(NamedTuple):
+    """Its transcript ends with the step that went wrong."""
+
+    transcript: Transcript
+    mismatch: Mismatch
+
+    @property
+    def lines(self) -> list[str]:
+        return [step.line for step in self.transcript.steps]
+
+    @property
+    def error(self) -> BaseException | None:
+        """The learner's, unless it is one that the model raises too."""
+        last = self.transcript.steps[-1]
+        is_due = any(one.outcome.error == last.outcome.error for one in self.mismatch.possible)
+        return None if is_due and last.state is not None else last.error
+
+
+_rehearsals: dict[object, Rehearsal] = {}
+
+
+class Round:
+    def __init__(
+        self,
+        kind: type[Session],
+        setting: Setting,
+        written: frozenset[str],
+        number: int,
+        beat: Callable[[], None],
+    ) -> None:
+        self._kind, self._setting, self._written = kind, setting, written
+        self._number, self._beat = number, beat
+        self.seed = number + 1
+
+    def session(self) -> Session:
+        return self._kind(self._setting, self._written, self._number)
+
+    def rehearsal(self) -> Rehearsal:
+        """It is the same for every learner who has done the same tasks."""
+        track, task, *_ = self._setting
+        reached = frozenset(filter(self._setting.has_reached, range(task + 1))) - {0}
+        key = track, task, reached, self._kind, self._written, self._number
+        if key not in _rehearsals:
+            _rehearsals[key] = self._rehearse()
+        return _rehearsals[key]
+
+    def _rehearse(self) -> Rehearsal:
+        track, task, *_ = self._setting
+        shape = Outline()
+        if next(iter(self.session().lines(PrivateRandom(self._number))), None) is None:
+            return Rehearsal(Transcript(), Lens(shape))
+        transcript = self._played(model_program(track, task), Lens(shape), None, self.seed)
+        shape.is_complete = True
+        if transcript.trouble:
+            raise transcript.trouble
+        for line, _, state, error in transcript.steps:
+            if error and (state is None or not is_meant(self.session(), error)):
+                with running_the_model(track, line):
+                    raise error
+        if transcript.passed_over and task == track.required[-1].number:
+            with running_the_model(track, transcript.passed_over[0]):
+                raise CannotCompare("This line uses a name that no line before it has made.")
+        printing = {mentions(step.line).calls for step in transcript.steps if step.outcome.printed}
+        lens = Lens(shape, printing)
+        if track.version and self._mismatch(transcript, lens):
+            with running_the_model(track, ""):
+                raise CannotCompare(
+                    "The answers do not do the same when this session is played again. Keep the "
+                    "clock out of it, and keep no state in a module or a class if it rolls dice."
+                )
+        return Rehearsal(transcript, lens)
+
+    def transcript(
+        self, program: Program, lines: Sequence[str] | None = None, seed: int | None = None
+    ) -> Transcript:
+        """Of the whole round, or of some of its lines."""
+        return self._played(program, self.rehearsal().lens, lines, seed or self.seed)
+
+    def _played(
+        self, program: Program, lens: Lens, lines: Iterable[str] | None, seed: int
+    ) -> Transcript:
+        session = self.session()
+        lines = session.lines(PrivateRandom(self._number)) if lines is None else lines
+        return play(session, program, lens, lines, seed, self._beat)
+
+    def failure(
+        self, program: Program, lines: Sequence[str] | None = None, seed: int | None = None
+    ) -> Failure | None:
+        rehearsal, transcript = self.rehearsal(), self.transcript(program, lines, seed)
+        if transcript.is_like(rehearsal.transcript):
+            return None
+        if mismatch := self._mismatch(transcript, rehearsal.lens):
+            del transcript.steps[mismatch.at + 1 :]
+            return Failure(transcript, mismatch)
+        if transcript.trouble:  # No wrong state led to it, so it is the session's own.
+            raise transcript.trouble
+        return None
+
+    def _mismatch(self, transcript: Transcript, lens: Lens) -> Mismatch | None:
+        track, task, *_ = self._setting
+        model = model_program(track, task)
+        with running_the_model(track, ""):
+            return Judge(self.session(), model, lens, transcript.steps).mismatch()
+
+
+def rounds(setting: Setting, written: Iterable[str], beat: Callable[[], None]) -> list[Round]:
+    """Those that have something to run, at a task that has written these parts."""
+    parts = frozenset(setting.track.introduced).intersection(written)
+    every = (
+        Round(kind, setting, parts, number, beat)
+        for kind in getattr(setting.track.checks, "SESSIONS", [])
+        for number in range(kind.rounds)
+    )
+    return [one for one in every if one.rehearsal().transcript.steps]
