@@ -35,6 +35,7 @@ class Case:
     tolerance: float | None = None  # relative, for all its numbers
     raises: tuple[str, ...] = ()  # the names of the errors that are a right result
     shows_printing = False  # as part of its results
+    is_slow = False  # to read, so it is not run again and again for the sake of advice
 
     def run(self, program: Program) -> Hashable:
         """Do the experiment, and return all that can be seen afterwards."""

@@ -133,6 +133,7 @@ class Witnessed(Case):
     def __init__(self, case: Case, expected: Expectation, compares_printing: bool) -> None:
         self.case, self.code, self.tried = case, case.code, case.tried
         self._expected, self.shows_printing = expected, compares_printing
+        self.is_slow = expected.outline.size > LARGE
         self._errors = sorted({outcome.error for outcome in expected.outcomes} - {""})
         if all(outcome.error for outcome in expected.outcomes):
             self.tried = f"The right result is an error, {' or '.join(self._errors)}. {case.tried}"

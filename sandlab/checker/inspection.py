@@ -100,6 +100,7 @@ class Inspection:
             return Fault(fault.status, fault.tried, fault.code, fault.figures, fault.found)
         is_wanted = self._steps.advice != Advice.NONE and name not in self._steps.known
         can_rerun = not fault.stops_work or fault.found == LOOP_WENT_ON  # Only a loop is cheap.
+        can_rerun &= not (finding.case and finding.case.is_slow)
         if not (is_wanted and can_rerun and (finding.case or finding.error)):
             return fault
         replaced = finding.comparison.replaced if finding.comparison else {}

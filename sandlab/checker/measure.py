@@ -24,7 +24,6 @@ CASE_QUESTIONS = 64  # in one run. A loop that retries until it is lucky soon ge
 FEW_BRANCHES = 4  # for each result: about what the plain way of rolling takes
 SPARE_BRANCHES = 4_500  # for a part. Once they are used, only cases with few are still followed
 CONFIRMING_RUNS = 400
-LONG_RESULT = 100_000  # characters. It is slow to read again and again.
 CRASH_RUNS = 4_000
 FIRST_SAMPLE = 6_000  # for the first case with these odds
 LARGE_SAMPLES = 3
@@ -126,7 +125,7 @@ class OddsEstimator:
             self._spare_branches -= max(0, len(found) - few)
             exact = Measured(summed(found))
             if not exact.fits(expected, slack):
-                runs = _confirming(expected) // 2
+                runs = 1 if case.is_slow else _confirming(expected) // 2
                 confirm(exact.odds, (run() for _ in range(runs)))
                 repeat(found, run, self._dice, runs if len(expected) > 1 else 0)
         except TooManyBranches:
@@ -231,9 +230,7 @@ def _is_doubtful(counts: Counter[Any], expected: Odds, slack: float) -> bool:
 
 def _confirming(expected: Odds) -> int:
     """Where only one result is right, a wrong one is proof enough. More runs only refine it."""
-    if len(expected) > 1:
-        return CONFIRMING_RUNS
-    return 2 if len(str(*expected)) > LONG_RESULT else CONFIRMING_RUNS // 20
+    return CONFIRMING_RUNS if len(expected) > 1 else CONFIRMING_RUNS // 20
 
 
 def _takes_turns(results: list[Any], expected: Odds, slack: Fraction) -> bool:
