@@ -3,24 +3,29 @@
 `data/` holds the examples from its docs, and a workspace that it wrote. Never regenerate them.
 """
 
-import csv
 import json
 import os
-import re
 import shutil
-import subprocess
-import sys
 import zipfile
 from fractions import Fraction
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import sandlab
 from sandlab.cli import main
+from tests.release.helpers import (
+    DATA,
+    code_cells,
+    graded,
+    missing_names,
+    python,
+    run_cells,
+    run_examples,
+    statuses,
+    unpack_workspace,
+)
 
-DATA = Path(__file__).parent / "data"
 DOCUMENTED = json.loads((DATA / "documented.json").read_text("utf-8"))
 NAMES = {
     "sandlab": "Direction ParticleFlavor LIFESPANS LETTER_TO_PARTICLE PLANT_LIFESPAN FLOWER_LIFESPAN FIRE_LIFESPAN "
@@ -40,25 +45,16 @@ PICTURE = "[[(128, 128, 128), (170, 255, 60)], [(1, 2, 3), (0, 0, 0)], [(0, 0, 2
 
 @pytest.fixture
 def released(folder):
-    for path in folder.rglob("*.ipynb"):
-        path.unlink()
-    zipfile.ZipFile(DATA / "workspace.zip").extractall(folder)
-    return folder
-
-
-def python(*arguments, **options):
-    return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, **options)
+    return unpack_workspace(DATA / "workspace.zip", folder)
 
 
 @pytest.mark.parametrize("module", NAMES)
 def test_its_names_import(module):
-    assert [n for n in NAMES[module].split() if not hasattr(import_module(module), n)] == []
+    assert missing_names(module, NAMES[module]) == []
 
 
 def test_its_api_examples_run():
-    sand, flavors, snake, go = spaces = [{"__name__": "example"} for _ in DOCUMENTED["api"]]
-    for code, space in zip(DOCUMENTED["api"], spaces, strict=True):
-        exec(code, space)
+    sand, flavors, snake, go = run_examples(DOCUMENTED["api"])
     board = sand["ParticleSimulator"].from_board_string("s...s\ns.w..\nbbbbb")
     assert max(sand["outcomes"](board).values()) == Fraction(4, 9)
     assert flavors["kit"].ParticleFlavor.BUBBLE.name == "BUBBLE"
@@ -114,8 +110,7 @@ def test_a_canvas_made_as_its_docs_say_plays():
 
 @pytest.mark.parametrize(("track", "count"), [("sand", 26), ("snake", 12), ("go", 8)])
 def test_its_saved_answers_pass(released, capsys, track, count):
-    assert main(["check", "--json", "--track", track]) == 0
-    assert [t["status"] for t in json.loads(capsys.readouterr().out)["tasks"]] == ["passed"] * count
+    assert statuses(capsys, "--track", track) == ["passed"] * count
 
 
 def test_its_generated_modules_import_and_open_its_scene(released):
@@ -141,25 +136,11 @@ def test_its_notebooks_run_on_its_answers(released, kernel, monkeypatch):
     assert len(paths) == 14
     for path in paths:
         monkeypatch.chdir(path.parent)
-        notebook = kernel()
-        for cell in json.loads(path.read_text("utf-8"))["cells"]:
-            if cell["cell_type"] == "code":
-                shown = notebook.run(source := "".join(cell["source"]))
-                if source.startswith("%%task"):
-                    assert ": passed." in shown, (source, shown)
-                else:
-                    assert not re.search("Error|stopped|Do that first|orrow", shown), (
-                        source,
-                        shown,
-                    )
+        run_cells(kernel(), code_cells(path))
 
 
 def test_its_submission_is_graded_by_its_settings(released, tmp_path):
-    (tmp_path / "class").mkdir()
-    shutil.copy(released / "submission.zip", tmp_path / "class" / "a.zip")
-    assert main(["grade", str(tmp_path / "class"), "-o", "grades.csv", "--jobs", "1"]) == 0
-    with open("grades.csv", encoding="utf-8", newline="") as file:
-        (row,) = csv.DictReader(file)
+    row = graded(released / "submission.zip", tmp_path)
     assert [row[key] for key in ("learner", "score", "max_score", "task_16")] == ["a", "35.5", "35.5", "3"]  # fmt: skip
 
 
