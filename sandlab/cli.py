@@ -20,6 +20,7 @@ from sandlab.course import (
     workspace,
 )
 from sandlab.course.installed_tracks import load_track, own_tracks, track_names, using
+from sandlab.course.requirements import require_installed, what_to_install
 from sandlab.course.settings import find_settings, read_settings, require_course
 from sandlab.course.workspace import Workspace
 from sandlab.grading import gradescope
@@ -159,6 +160,7 @@ def _init(arguments: argparse.Namespace) -> int:
     is_in_course = find_settings(Path()) and not workspace.nearest_root(Path.cwd())
     if not course and is_in_course and not space.settings_path and root.resolve() != Path.cwd():
         course = Path.cwd()
+    advice = what_to_install(course or space.course)  # First, since its file may be refused.
     added = new_workspace.init(root, course)
     if course:
         print(f"Course: {course}. The workspace has its own copy, which is up to date.")
@@ -167,6 +169,8 @@ def _init(arguments: argparse.Namespace) -> int:
     print(f"Added {len(added)} files to {root}." if added else f"{root} is complete already.")
     for line in editions.news(space, in_notebook=False):
         print(line)
+    if advice:
+        print(advice)
     return 0
 
 
@@ -210,6 +214,7 @@ def _check(arguments: argparse.Namespace) -> int:
         print(f"sandlab: The checks are the workspace's own, in {course}.", file=sys.stderr)
     if not course and find_settings(Path()) and own_tracks(Path()):
         course = Path()
+    require_installed(course)
     with using(course):
         track = _track(arguments.track, course)
         verdicts = _verdicts(arguments.path, track)
@@ -254,7 +259,10 @@ def _share(arguments: argparse.Namespace) -> int:
 
 
 def _submit(arguments: argparse.Namespace) -> int:
-    print(handing_in.submit(Workspace.find(arguments.path), ProcessRunner(), arguments.output))
+    space = Workspace.find(arguments.path)
+    if advice := what_to_install(space.course):  # Their work can be handed in all the same.
+        print(advice)
+    print(handing_in.submit(space, ProcessRunner(), arguments.output))
     return 0
 
 
@@ -284,6 +292,9 @@ def _grade(arguments: argparse.Namespace) -> int:
     from sandlab.grading import batch  # Only now: it would slow the start of every command.
 
     path, course = _settings_and_course(arguments, arguments.folder)
+    # A requirements.txt among the submissions could be a learner's.
+    if course and course.resolve() != arguments.folder.resolve():
+        require_installed(course)
     settings = read_settings(path, course)
     export = arguments.gradebook
     if not export and (arguments.column or arguments.scale):

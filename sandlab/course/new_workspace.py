@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sandlab.course import editions, settings
+from sandlab.course import editions, requirements, settings
 from sandlab.course.handouts import content, course_files, handouts
 from sandlab.course.workspace import COURSE_COPY, MARKER, MARKER_TEXT, Workspace
 from sandlab.support import files
@@ -43,6 +43,8 @@ def _copy_course(course: Path, copy: Path) -> None:
     wanted = course_files(course, "tracks", "notebooks")
     if path := settings.find_settings(course):
         wanted[Path(settings.NAME)] = path.read_bytes()
+    if path := requirements.find_requirements(course):
+        wanted[Path(requirements.NAME)] = path.read_bytes()
     present = course_files(copy, ".")
     for name, data in wanted.items():
         if present.get(name) != data:

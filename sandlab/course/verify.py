@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sandlab.checker.track import Track, read_track
 from sandlab.course.installed_tracks import load_track, own_tracks, track_names, using
+from sandlab.course.requirements import require_installed
 from sandlab.course.settings import find_settings, read_settings, require_course
 
 RULES = {
@@ -23,6 +24,7 @@ def verify(given: Path, only: Collection[str] = (), sample: int | None = None) -
     if sample is not None and sample < 1:
         raise ValueError(f"--sample is a number of mutants, from 1 up, not {sample}.")
     course, tracks = _subject(given)
+    require_installed(course)
     count = 0
     with using(course):
         for track in tracks:

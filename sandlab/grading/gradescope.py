@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sandlab.course import settings
 from sandlab.course.handouts import course_files
+from sandlab.course.requirements import read_requirements
 from sandlab.support import files
 from sandlab.support.objects import PACKAGE
 
@@ -19,8 +20,10 @@ def build(output: Path, settings_path: Path | None, course: Path | None = None) 
     files.require_output(output, "An autograder", [".zip"])
     if output.is_file() and b"run_autograder" not in output.read_bytes():
         raise FileExistsError(f"{output} exists, and is not an autograder. Give another name.")
+    course = course or (settings_path.parent if settings_path else None)
     # All of them, so that whatever a learner can import in the notebook is there too.
     needed = [line for line in metadata.requires("sandlab") or [] if "extra ==" not in line]
+    needed += map(str, read_requirements(course))
     with files.replacing(output) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as out:
         for name in ("setup.sh", "run_autograder"):
             entry = zipfile.ZipInfo(name)
@@ -29,7 +32,7 @@ def build(output: Path, settings_path: Path | None, course: Path | None = None) 
         out.writestr("requirements.txt", "".join(f"{line}\n" for line in needed))
         if settings_path:
             out.writestr(settings.NAME, settings_path.read_bytes())
-        if course := course or (settings_path and settings_path.parent):
+        if course:
             for inside, content in course_files(course, "tracks").items():
                 out.writestr(inside.as_posix(), content)
         for path in sorted(PACKAGE.rglob("*")):

@@ -12,8 +12,9 @@ from urllib.parse import quote
 
 from sandlab.course.handouts import content, handouts
 from sandlab.course.launch import LAB_SETTINGS, WELCOME, first_notebook
+from sandlab.course.requirements import read_requirements
 from sandlab.course.workspace import MARKER, MARKER_TEXT
-from sandlab.site import front_page, output_folder, runtime, tools, wheels
+from sandlab.site import course_wheels, front_page, output_folder, runtime, tools, wheels
 from sandlab.support import files
 
 HERE = Path(__file__).parent
@@ -29,6 +30,7 @@ STEPS = 5
 def build(output: Path, course: Path | None, say: Callable[[str], None]) -> None:
     """Nothing in `output` changes until the new site is whole."""
     output_folder.require_ours_or_new(output, course)
+    requirements = read_requirements(course)
     for program in ("npm", "node"):
         tools.node_program(program)
     given = {name: _served(path) for name, path in handouts(course).items()}
@@ -43,7 +45,8 @@ def build(output: Path, course: Path | None, say: Callable[[str], None]) -> None
         say(f"2/{STEPS} Fetching the browser's packages with pip...")
         lines = wheels.declared() + runtime.tested_versions(pyodide, ["ipython", "micropip"])
         own = sorted(lite.glob("share/**/pypi/*.whl"))
-        for wheel in wheels.resolve(lines, own, partial(wheels.download, folder=work)):
+        fetch = partial(wheels.download, folder=work / "wheels")
+        for wheel in course_wheels.resolve(lines, requirements, own, fetch):
             wheels.unpack(wheel, root / runtime.PACKAGES, work / "data")
         runtime.add_sandlab(root, course)
 
@@ -72,7 +75,8 @@ def _served(path: Path) -> bytes:
 
 def fetch_jupyterlite(folder: Path) -> None:
     """For this build alone, so that no learner's install has to hold it."""
-    tools.pip("install", "--no-compile", "--target", folder, *JUPYTERLITE)
+    failure = "pip could not fetch JupyterLite."
+    tools.pip(failure, "install", "--no-compile", "--target", folder, *JUPYTERLITE)
 
 
 def extensions_in(folder: Path) -> list[Path]:

@@ -26,8 +26,7 @@ def run(failure: str, *command: str | Path, cwd: Path | None = None, **variables
         raise ChildProcessError(f"{failure} It said:\n\n{said}")
 
 
-def pip(*arguments: str | Path) -> None:
-    failure = "pip could not fetch the site's packages."
+def pip(failure: str, *arguments: str | Path) -> None:
     run(failure, sys.executable, "-m", "pip", *arguments, "--disable-pip-version-check")
 
 

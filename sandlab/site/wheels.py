@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from importlib import metadata
 from pathlib import Path
-from tempfile import mkdtemp
 
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
@@ -36,6 +35,8 @@ PARTS = {"markupsafe": ("markupsafe/",), "pillow": ("PIL/ImageColor.py",)}
 LEFT_OUT = {"jedi"}  # Most of the files, and IPython completes names without it.
 LINUX = ["manylinux_2_28_x86_64", "manylinux2014_x86_64"]
 
+Fetch = Callable[[dict[str, SpecifierSet]], list[Path]]
+
 
 def declared() -> list[str]:
     """What sandlab's pyproject.toml asks for."""
@@ -59,26 +60,40 @@ def requirements_of(wheel: Path) -> list[str]:
     return metadata.PathDistribution(info).requires or []
 
 
+def name_of(wheel: Path) -> str:
+    return parse_wheel_filename(wheel.name)[0]
+
+
 def download(wanted: dict[str, SpecifierSet], folder: Path) -> list[Path]:
-    into = Path(mkdtemp(dir=folder))
-    for names, platforms in [(wanted.keys() - PARTS, [PLATFORM]), (wanted.keys() & PARTS, LINUX)]:
+    """A wheel for each name. One that is in `folder` already is not fetched again."""
+    missing = wanted.keys() - _fitting(wanted, folder).keys()
+    for names, platforms in [(missing - PARTS.keys(), [PLATFORM]), (missing & PARTS.keys(), LINUX)]:
         if names:
+            lines = [f"{name}{wanted[name]}" for name in sorted(names)]
             tools.pip(
-                *("download", "--no-deps", "--only-binary=:all:", "--dest", into),
+                "pip could not fetch a wheel that runs in a browser (pure Python, or built for "
+                f"{PLATFORM}) for each of: {' '.join(lines)}.",
+                *("download", "--no-deps", "--only-binary=:all:", "--dest", folder),
                 f"--python-version={PYTHON}",
                 *(f"--platform={platform}" for platform in platforms),
-                *(f"{name}{wanted[name]}" for name in sorted(names)),
+                *lines,
             )
-    return list(into.glob("*.whl"))
+    return list(_fitting(wanted, folder).values())
 
 
-def resolve(
-    lines: Iterable[str],
-    given: Iterable[Path],
-    fetch: Callable[[dict[str, SpecifierSet]], list[Path]],
-) -> list[Path]:
+def _fitting(wanted: dict[str, SpecifierSet], folder: Path) -> dict[str, Path]:
+    """The newest wheel in `folder` that will do, for each name that has one."""
+    found = {}
+    for wheel in sorted(folder.glob("*.whl"), key=lambda path: parse_wheel_filename(path.name)[1]):
+        name = name_of(wheel)
+        if name in wanted and _fits(wheel, wanted[name]):
+            found[name] = wheel
+    return found
+
+
+def resolve(lines: Iterable[str], given: Iterable[Path], fetch: Fetch) -> list[Path]:
     """Wheels for these requirements and all that they lead to. The `given` ones are used as is."""
-    fixed = {str(parse_wheel_filename(wheel.name)[0]): wheel for wheel in given}
+    fixed = {name_of(wheel): wheel for wheel in given}
     wheels: dict[str, Path] = {}
     allowed: dict[str, SpecifierSet] = defaultdict(SpecifierSet)
     extras: dict[str, set[str]] = defaultdict(set)
@@ -97,7 +112,7 @@ def resolve(
         }
         if not wanted and before == sum(map(len, extras.values())):
             return sorted((wheels | fixed).values())
-        wheels |= {str(parse_wheel_filename(wheel.name)[0]): wheel for wheel in fetch(wanted)}
+        wheels |= {name_of(wheel): wheel for wheel in fetch(wanted)}
 
 
 def _fits(wheel: Path | None, specifier: SpecifierSet) -> bool:
@@ -106,7 +121,7 @@ def _fits(wheel: Path | None, specifier: SpecifierSet) -> bool:
 
 def unpack(wheel: Path, packages: Path, data: Path) -> None:
     """Its code goes in `packages`, and its other files, such as Jupyter extensions, in `data`."""
-    parts = PARTS.get(parse_wheel_filename(wheel.name)[0])
+    parts = PARTS.get(name_of(wheel))
     with zipfile.ZipFile(wheel) as archive:
         for name in archive.namelist():
             top = name.partition("/")[0]

@@ -1,10 +1,13 @@
 """The parts of `sandlab site` that need no download. tests/browser builds a whole one."""
 
+from functools import partial
+
 import pytest
 
 from sandlab.cli import main
 from sandlab.course import new_course
-from sandlab.site import output_folder, runtime, wheels
+from sandlab.course.requirements import read_requirements
+from sandlab.site import course_wheels, output_folder, runtime, wheels
 from tests.handed_in import write_all, zipped
 
 
@@ -41,6 +44,63 @@ def test_requirements_are_followed_as_the_browser_would_read_them(tmp_path):
         "plot-1",
         "wasm_help-1",
     ]
+
+
+@pytest.fixture
+def for_course(tmp_path, monkeypatch):
+    """Call it with a course's requirements.txt. The real pip fetches from a folder of wheels."""
+    index = {
+        "canvas-1-py3-none-any": ["pillow", "colors"],
+        "colors-1-py3-none-any": [],
+        "colors-2-py3-none-any": [],
+        "fast-1-cp314-cp314-manylinux2014_x86_64": [],
+        "pillow-1-cp314-cp314-manylinux2014_x86_64": [],
+        "plot-1-py3-none-any": ["colors<2", "shapes", "pillow; extra == 'png'"],
+        f"shapes-1-cp314-cp314-{wheels.PLATFORM}": [],
+        "solver-1-py3-none-any": ["fast"],
+    }
+    for stem, needs in index.items():
+        name, version, tag = stem.split("-", 2)
+        about = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+        about += "".join(f"Requires-Dist: {line}\n" for line in needs)
+        info = f"{name}-{version}.dist-info"
+        wheel = {f"{info}/METADATA": about, f"{info}/WHEEL": f"Wheel-Version: 1.0\nTag: {tag}\n"}
+        write_all(tmp_path / "index", {f"{stem}.whl": zipped(wheel)})
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", (tmp_path / "index").as_uri())
+    # sandlab's own are here already, which saves starting pip for them.
+    for stem in index:
+        if stem.startswith(("canvas", "colors-2", "pillow")):
+            write_all(tmp_path / "got", {f"{stem}.whl": (tmp_path / "index" / f"{stem}.whl").read_bytes()})  # fmt: skip
+
+    def resolve(text):
+        requirements = read_requirements(write_all(tmp_path, {"requirements.txt": text}))
+        fetch = partial(wheels.download, folder=tmp_path / "got")
+        found = course_wheels.resolve(["canvas"], requirements, [], fetch)
+        return ["-".join(wheel.name.split("-")[:2]) for wheel in found]
+
+    return resolve
+
+
+def test_a_courses_requirements_come_with_all_that_they_need(for_course):
+    found = for_course("Plot\ncanvas\nfast; sys_platform != 'emscripten'")
+    assert found == ["canvas-1", "colors-1", "pillow-1", "plot-1", "shapes-1"]
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("fast", "for each of: fast"),
+        ("solver", "for each of: fast"),
+        ("colors>2", "for each of: colors>2"),
+        ("pillow", "all of pillow"),
+        ("plot[png]", "all of pillow"),
+    ],
+)
+def test_a_requirement_that_a_browser_cannot_have_is_refused_by_name(for_course, line, why):
+    with pytest.raises(ValueError) as refusal:
+        for_course(f"canvas\n{line}")
+    assert f"cannot have `{line}`" in str(refusal.value) and why in str(refusal.value)
 
 
 def test_a_course_goes_in_with_its_settings_and_tracks(tmp_path):
