@@ -33,7 +33,7 @@ def build(output: Path, settings_path: Path | None, course: Path | None = None) 
         if settings_path:
             out.writestr(settings.NAME, settings_path.read_bytes())
         if course:
-            for inside, content in course_files(course, "tracks").items():
+            for inside, content in course_files(course, "tracks", "notebooks").items():
                 out.writestr(inside.as_posix(), content)
         for path in sorted(PACKAGE.rglob("*")):
             inside = path.relative_to(PACKAGE.parent)

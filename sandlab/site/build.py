@@ -10,12 +10,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
-from sandlab.course.handouts import content, handouts
+from sandlab.course.handouts import handouts
 from sandlab.course.launch import LAB_SETTINGS, WELCOME, first_notebook
 from sandlab.course.requirements import read_requirements
 from sandlab.course.workspace import MARKER, MARKER_TEXT
 from sandlab.site import course_wheels, front_page, output_folder, runtime, tools, wheels
-from sandlab.support import files
 
 HERE = Path(__file__).parent
 # lab/ and worker/ reach into this version's file system and kernel. tests/browser covers them.
@@ -33,7 +32,7 @@ def build(output: Path, course: Path | None, say: Callable[[str], None]) -> None
     requirements = read_requirements(course)
     for program in ("npm", "node"):
         tools.node_program(program)
-    given = {name: _served(path) for name, path in handouts(course).items()}
+    given = {name: runtime.served(path) for name, path in handouts(course).items()}
     with TemporaryDirectory(prefix="sandlab-site-") as scratch:
         work = Path(scratch).resolve()
         site, root, lite = work / "site", work / "root", work / "jupyterlite"
@@ -65,12 +64,6 @@ def build(output: Path, course: Path | None, say: Callable[[str], None]) -> None
         start = f"{APP}/lab/index.html?path={quote(first)}"
         front_page.write(site / "index.html", start, [f"{APP}/python/{name}" for name in large])
         output_folder.replace(output, site)
-
-
-def _served(path: Path) -> bytes:
-    if path.suffix.lower() == ".svg":  # JupyterLite can show only those that are plain ASCII.
-        return files.decode(path.read_bytes()).encode("ascii", "xmlcharrefreplace")
-    return content(path)
 
 
 def fetch_jupyterlite(folder: Path) -> None:

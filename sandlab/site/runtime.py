@@ -12,6 +12,7 @@ from pathlib import Path
 from sandlab.course.handouts import content, course_files, handouts
 from sandlab.course.settings import NAME, find_settings
 from sandlab.site import tools, wheels
+from sandlab.support import files
 from sandlab.support.browser import SITE_COURSE
 from sandlab.support.objects import PACKAGE
 
@@ -39,8 +40,15 @@ def tested_versions(pyodide: Path, names: Iterable[str]) -> list[str]:
     return [f"{name}=={packages[name]['version']}" for name in names]
 
 
+def served(path: Path) -> bytes:
+    """A notebook, or a file that comes with one, as a site hands it out."""
+    if path.suffix.lower() == ".svg":  # JupyterLite can show only those that are plain ASCII.
+        return files.decode(path.read_bytes()).encode("ascii", "xmlcharrefreplace")
+    return content(path)
+
+
 def add_sandlab(root: Path, course: Path | None) -> None:
-    """This very sandlab, and the course. Its notebooks are there to tell editions apart."""
+    """This very sandlab, and the course. Its notebooks tell editions apart, and hold its data."""
     packages = root / PACKAGES
     leave = shutil.ignore_patterns("__pycache__", "notebooks", "example")
     shutil.copytree(PACKAGE, packages / "sandlab", ignore=leave)
@@ -51,12 +59,10 @@ def add_sandlab(root: Path, course: Path | None) -> None:
         if name.suffix == ".ipynb"
     }
     if course and (settings := find_settings(course)):
-        own = course_files(course, "tracks", "notebooks") | {Path(NAME): settings.read_bytes()}
-        contents |= {
-            root / SITE_COURSE.name / name: data
-            for name, data in own.items()
-            if name.parts[0] != "notebooks" or name.suffix == ".ipynb"
-        }
+        own = course_files(course, "tracks") | {Path(NAME): settings.read_bytes()}
+        for name in course_files(course, "notebooks"):
+            own[name] = served(course / name)  # Any other bytes would pass for a newer edition.
+        contents |= {root / SITE_COURSE.name / name: data for name, data in own.items()}
     for path, data in contents.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)

@@ -160,6 +160,14 @@ def test_a_class_is_graded_by_the_teachers_copy(life, tmp_path, monkeypatch, cap
     assert "a learner could have put them there" in capsys.readouterr().err
 
 
+def test_the_autograder_has_the_files_that_come_with_the_notebooks(life, tmp_path):
+    (life / "notebooks/gliders.csv").write_bytes(b"x,y\r\n1,2\r\n")
+    assert run("gradescope", "--course", life, "-o", tmp_path / "autograder.zip") == 0
+    with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
+        assert archive.read("notebooks/gliders.csv") == b"x,y\r\n1,2\r\n"
+        assert CHECKS in archive.namelist()
+
+
 def test_fire_at_30_percent_fails_last_years_answer(tmp_path):
     assert run("new", tmp_path / "fire", "--from", "sand") == 0
     assert read_track(tmp_path / "fire/tracks/sand").task(19).hints == SAND.task(19).hints
