@@ -16,6 +16,7 @@ from sandlab import extras
 from sandlab.program import current
 from sandlab.sand import adapter, scene_state
 from sandlab.sand.board_text import read_board
+from sandlab.sand.regridding import set_grid
 from sandlab.simulator import ParticleSimulator
 from sandlab.support import files
 from sandlab.support.objects import enum_name
@@ -82,8 +83,7 @@ class Scene(NamedTuple):
             for (x, y), lifespan in self.lifespans.items():
                 particles[x][y].lifespan = lifespan
         scene_state.restore(self.state or {}, particles, simulator)
-        simulator.width, simulator.height = len(particles), len(self.rows)
-        simulator.particles = particles
+        set_grid(simulator, particles)
 
     def text(self) -> str:
         state = self.state or {}

@@ -11,6 +11,7 @@ import numpy as np
 
 from sandlab.canvas.live import Live, styled
 from sandlab.sand import adapter
+from sandlab.sand.regridding import set_grid
 from sandlab.sand.sandbox.simulation import Simulation
 from sandlab.sand.turbo.layout import FLAVOR_BITS
 from sandlab.sand.turbo.probe import make
@@ -61,9 +62,8 @@ class SavedWorld:
         if engine and engine.states is self._states:
             engine.grid.inside()[:] = self._cells
             return
-        simulator = world.simulator
-        simulator.width, simulator.height = self._cells.shape
-        simulator.particles = [list(map(self._particle, cells)) for cells in self._cells.tolist()]
+        columns = [list(map(self._particle, cells)) for cells in self._cells.tolist()]
+        set_grid(world.simulator, columns)
 
     def _particle(self, cell: int) -> Any:
         if self._states is not None:

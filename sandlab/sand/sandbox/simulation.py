@@ -7,6 +7,7 @@ import numpy as np
 from sandlab.canvas.brush import Point
 from sandlab.canvas.pixels import NotAColor, Pixels, from_colors, packed
 from sandlab.sand import adapter
+from sandlab.sand.regridding import set_grid
 from sandlab.sand.sandbox.flavors import color_blind_colors, own_color
 from sandlab.sand.turbo.fallback import Turbo
 from sandlab.sand.turbo.fast_simulator import FastSimulator
@@ -84,7 +85,7 @@ class Simulation:
 
     def clear(self) -> None:
         simulator = self.simulator
-        simulator.particles = type(simulator)(simulator.width, simulator.height).particles
+        set_grid(simulator, type(simulator)(simulator.width, simulator.height).particles)
 
     def draw(self) -> Pixels:
         if self.turbo and (pixels := self.turbo.pixels()) is not None:

@@ -37,6 +37,7 @@ WHAT_TO_CHANGE = {
         "If it should not go so far, mend the rule that sets it. If it should, stop it at an end, "
         "and keep it whole: `max(number, 0)` is never below 0, and `min` sets a top likewise."
     ),
+    "cannot be changed": "Make them ordinary attributes, as task 5 has them.",
     "barrier that lies off": (
         "Beyond the edge, every neighbor is a BARRIER, and a rule has to leave BARRIER as it is. "
         "Test a neighbor's flavor before you change it. Most rules move only into EMPTY."

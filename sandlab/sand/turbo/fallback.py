@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sandlab.odds.seeding import rolling_with
+from sandlab.sand.regridding import set_grid
 from sandlab.sand.turbo.engine import Engine
 from sandlab.sand.turbo.purity import Unfaithful
 
@@ -28,7 +29,7 @@ class Turbo:
     def _start(self) -> None:
         try:
             self.engine = Engine(self.simulator)
-            self.simulator.particles = self.engine.grid
+            set_grid(self.simulator, self.engine.grid)
         except Unfaithful as reason:
             self._fall_back(reason)
 
@@ -39,7 +40,7 @@ class Turbo:
     def release(self) -> None:
         """Give the simulator ordinary lists of particles again."""
         if self.engine and self.simulator.particles is self.engine.grid:
-            self.simulator.particles = self.engine.grid.as_lists()
+            set_grid(self.simulator, self.engine.grid.as_lists())
         self.engine = None
 
     def collected_engine(self) -> Engine | None:

@@ -34,7 +34,7 @@ class FastSimulator:
         twin = copy.copy(sim)
         for name, value in attributes(sim).items():
             if name != "particles":
-                setattr(twin, name, copy.deepcopy(value, {id(sim): twin}))
+                object.__setattr__(twin, name, copy.deepcopy(value, {id(sim): twin}))
         self.turbo = Turbo(twin, seed)
         if self.turbo.engine is None:
             self.turbo.simulator = adapter.clone(sim)

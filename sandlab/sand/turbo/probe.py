@@ -11,6 +11,7 @@ from itertools import chain, product
 from typing import Any
 
 from sandlab.extras.additions import Diagonal, NeighborsWithDiagonals, with_diagonals
+from sandlab.sand.regridding import set_grid
 from sandlab.sand.turbo.purity import PurityAnalysis, Unfaithful
 from sandlab.sand.turbo.snapshot import StateSnapshot
 from sandlab.support.objects import attributes
@@ -58,9 +59,17 @@ def require_plain(particle: Any, cls: type) -> None:
 
 def resized(simulator: Any, width: int, height: int, fill: Callable[[], Any]) -> Any:
     small = copy.copy(simulator)
-    small.width, small.height = width, height
-    small.particles = [[fill() for _ in range(height)] for _ in range(width)]
+    set_grid(small, [[fill() for _ in range(height)] for _ in range(width)])
     return small
+
+
+def _grid_attributes(simulator: Any) -> set[str]:
+    """Where it keeps its cells and its size, which can be behind properties."""
+    try:
+        one, other = (attributes(resized(simulator, side, side, object)) for side in (1, 2))
+    except Exception:
+        raise Unfaithful("its `width`, `height` or `particles` cannot be changed") from None
+    return {name for name in one if one[name] is not other[name]}
 
 
 class TickProbe:
@@ -100,8 +109,9 @@ class TickProbe:
                 raise Unfaithful(f"there is no `{name}` method yet")
         known = [*self.particle_class.__mro__, with_diagonals]
         analysis = PurityAnalysis(type(simulator), ["tick", "get_neighbors"], self.snapshot, known)
+        grid = _grid_attributes(simulator)
         for name, value in attributes(simulator).items():
-            if name in analysis.names - {"particles", "width", "height"}:
+            if name in analysis.names - grid:
                 if callable(value):
                     raise Unfaithful(f"its `{name}` has been replaced")
                 self.snapshot.add_attributes(simulator, name)
