@@ -2,11 +2,12 @@
 
 import re
 
+from sandlab.checker.track import read_track
 from sandlab.cli import main
 from sandlab.course import notebook_files
 from sandlab.course.settings import read_settings
 from tests.handed_in import write_all
-from tests.programs import ROOT
+from tests.programs import ROOT, answers, check_cells, not_passed
 
 
 def blocks(page, language):
@@ -32,6 +33,24 @@ def test_a_course_can_be_written_from_the_docs(tmp_path, capsys):
     notebook["cells"] += [notebook_files.new_cell("code", *blocks("tracks.md", "ipython"), "view")]
     path.write_bytes(notebook_files.as_bytes(notebook))
     assert main(["verify", str(tmp_path / "forest"), "--sample", "3"]) == 0, capsys.readouterr().out
+
+
+def test_the_docs_second_course_verifies_and_tells_right_from_wrong(tmp_path, capsys):
+    page = (ROOT / "docs/tracks.md").read_text("utf-8")
+    write_all(tmp_path, dict(re.findall(r"`(shop/\S+)`\n\n```\w+\n(.*?)```", page, re.S)))
+    assert main(["starters", str(tmp_path / "shop")]) == 0
+    assert main(["verify", str(tmp_path / "shop")]) == 0, capsys.readouterr().out
+    track = read_track(tmp_path / "shop/tracks/shop")
+    restyled = {1: ("1.03**years", "(103 / 100) ** (years - 1) * 1.03"), 3: ("What? ", "Item: ")}
+    assert not_passed(check_cells(answers(track, restyled), track)) == {}
+    slips = {
+        1: ("1.03", "1.031"),
+        2: ("raise ValueError", "return ValueError"),
+        3: ('"x"', '"*"'),
+        4: ("float(", "str("),
+        5: ("self.items = []", "Basket.items = []"),
+    }
+    assert not_passed(check_cells(answers(track, slips), track)) == dict.fromkeys(slips, "failed")
 
 
 def test_links_lead_somewhere():

@@ -4,6 +4,8 @@ import pytest
 
 from sandlab.checker.known_mistakes import edited
 from sandlab.checker.runners.in_process import InProcessRunner
+from sandlab.checker.track import read_track
+from sandlab.cli import main
 from sandlab.course.installed_tracks import load_track
 from sandlab.course.mutants import mutants
 from sandlab.program.assembly import assemble
@@ -205,3 +207,15 @@ def test_the_mutants_include_stateful_kinds_which_only_a_session_catches(tmp_pat
     ):
         (verdict,) = InProcessRunner().check(track, [Cell(1, f"%%task lab 1\n{made[label]}")])
         assert verdict.status == "failed" and len(verdict.fault.code.splitlines()) > 2
+
+
+def test_a_variant_whose_sand_rolls_dice_keeps_only_the_sessions_that_suit_it(tmp_path):
+    assert main(["new", str(tmp_path / "windy"), "--from", "sand", "--task", "14"]) == 0
+    changes = tmp_path / "windy/tracks/sand/changes.toml"
+    ticking = "for _ in range(__import__('random').randint(1, 2)):\n            self.tick()"
+    changes.write_text(edited(changes.read_text(), ("self.tick()", ticking)))
+    track = read_track(changes.parent)
+    restyled = answers(track, {14: ("randint(1, 2)", "choice([2, 1])")})
+    assert not_passed(check_cells(restyled[:14], track, last=14)) == {}
+    resizing = answers(track, {5: ("self.width =", "ParticleSimulator.width =")})
+    assert not_passed(check_cells(resizing[:5], track, last=5)) == {5: "failed"}

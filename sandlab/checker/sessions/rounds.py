@@ -1,6 +1,7 @@
 """One round of a session: the model rehearses it, and any program is then held to the model."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from sandlab.checker.expectations import running_the_model
@@ -9,6 +10,7 @@ from sandlab.checker.sessions.lines import mentions
 from sandlab.checker.sessions.playing import Lens, Transcript, play
 from sandlab.checker.sessions.session import Session
 from sandlab.checker.stand_ins import model_program
+from sandlab.checker.track import Track
 from sandlab.checker.trial import Setting
 from sandlab.checker.values.outline import Outline
 from sandlab.checker.values.reading import CannotCompare
@@ -39,6 +41,7 @@ class Failure(NamedTuple):
         return None if is_due and last.state is not None else last.error
 
 
+NOTHING = Rehearsal(Transcript(), Lens(Outline()))
 _rehearsals: dict[object, Rehearsal] = {}
 
 
@@ -64,16 +67,29 @@ class Round:
         reached = frozenset(filter(self._setting.has_reached, range(task + 1))) - {0}
         key = track, task, reached, self._kind, self._written, self._number
         if key not in _rehearsals:
-            _rehearsals[key] = self._rehearse()
+            is_inherited = track.base and self._kind in _sessions(track.base)
+            _rehearsals[key] = self._rehearse_if_it_fits() if is_inherited else self._rehearse()
         return _rehearsals[key]
 
-    def _rehearse(self) -> Rehearsal:
+    def _rehearse_if_it_fits(self) -> Rehearsal:
+        """A variant's rules may not suit its base's round, which is then left out."""
+        base, task = self._setting.track.base, self._setting.task
+        assert base is not None
+        setting = self._setting._replace(track=base, task=min(task, base.required[-1].number))
+        original = Round(self._kind, setting, self._written, self._number, self._beat).rehearsal()
+        with suppress(Exception):
+            return self._rehearse(may_roll=original.transcript.has_rolled)
+        return NOTHING
+
+    def _rehearse(self, may_roll: bool = True) -> Rehearsal:
         track, task, *_ = self._setting
         shape = Outline()
         if next(iter(self.session().lines(PrivateRandom(self._number))), None) is None:
-            return Rehearsal(Transcript(), Lens(shape))
+            return NOTHING
         transcript = self._played(model_program(track, task), Lens(shape), None, self.seed)
         shape.is_complete = True
+        if transcript.has_rolled and not may_roll:
+            return NOTHING
         if transcript.trouble:
             raise transcript.trouble
         for line, _, state, error in transcript.steps:
@@ -126,12 +142,16 @@ class Round:
             return Judge(self.session(), model, lens, transcript.steps).mismatch()
 
 
+def _sessions(track: Track) -> list[type[Session]]:
+    return getattr(track.checks, "SESSIONS", [])
+
+
 def rounds(setting: Setting, written: Iterable[str], beat: Callable[[], None]) -> list[Round]:
     """Those that have something to run, at a task that has written these parts."""
     parts = frozenset(setting.track.introduced).intersection(written)
     every = (
         Round(kind, setting, parts, number, beat)
-        for kind in getattr(setting.track.checks, "SESSIONS", [])
+        for kind in _sessions(setting.track)
         for number in range(kind.rounds)
     )
     return [one for one in every if one.rehearsal().transcript.steps]
