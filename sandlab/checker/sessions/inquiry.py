@@ -42,8 +42,8 @@ class Inquiry:
                 failure = self._shrunk(one, failure)
                 if self._only_our_parts_bring_it_out(one, failure):
                     continue
-            if failure:
-                return self._blamed(name, one, failure)
+            if failure and (result := self._blamed(name, one, failure)):
+                return result
         return Result()
 
     def _load(self, *more_stand_ins: str) -> Program:
@@ -76,21 +76,26 @@ class Inquiry:
             return one.failure(program, lines)
         return None
 
+    def _has_a_failing_task(self) -> bool:
+        return any(parts.intersection(self._setting.stand_ins) for parts in self._written.values())
+
     def _only_our_parts_bring_it_out(self, one: Round, failure: Failure) -> bool:
         """A method of ours does not keep a learner's own count or cache up to date."""
+        if not (self._setting.whole or self._has_a_failing_task()):
+            return False
         loader, task = self._loader, self._setting.task
         theirs = set().union(*self._written.values())
-        if not self._setting.whole and theirs.isdisjoint(self._setting.stand_ins):
-            return False
         missing = [part for part in self._setting.stand_ins if part not in theirs]
         with loader.with_stand_ins(loader.source(task), missing, task) as program:
             return one.failure(program, failure.lines) is None
 
-    def _blamed(self, name: str, one: Round, failure: Failure) -> Result:
+    def _blamed(self, name: str, one: Round, failure: Failure) -> Result | None:
         is_a_runaway = self._is_a_runaway(failure)
         cures = (part for part in self._suspects() if self._is_cured_by(part, one, failure))
         cure = "" if is_a_runaway else next(cures, "")
         part = cure or self._where_it_stopped(failure)
+        if not part and self._has_a_failing_task():
+            return None  # It may be that task's fault, in a constant or a helper that is no part.
         task = self._track.task(self._writer(part) if part else self._setting.task)
         cells = (cell for cell in self._loader.cells if cell.task == task.number)
         fault = session_fault(one, failure, next((cell.filename for cell in cells), ""))

@@ -194,11 +194,8 @@ class LargeWorld(Worlds):
 
     def lines(self, dice: Random) -> Iterator[str]:
         """Each call is slow, so a task makes only those that it has written."""
-        calls = [
-            call
-            for part, call in LARGE_CALLS.items()
-            if f"ParticleSimulator.{part}" in self.written
-        ]
+        parts = {f"ParticleSimulator.{method}": call for method, call in LARGE_CALLS.items()}
+        calls = [call for part, call in parts.items() if part in self.written and self.has(part)]
         if calls:
             yield "sim = ParticleSimulator(80, 60)"
             yield from dict.fromkeys(call for call in [LARGE_CALLS["paint"], *calls] if call)
