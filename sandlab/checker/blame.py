@@ -250,8 +250,9 @@ class Examiner:
         """On the program as it stands at this task. A fault goes to the task that causes it."""
         while True:
             setting = self._setting(task, SESSIONS)
-            name = step_name(self.cells, task.number, f"{SESSIONS} with {setting.stand_ins}")
-            result = self._step(name, Inquiry(self.loader, setting).result)
+            has_failed = any(verdict.status.is_wrong for verdict in verdicts.values())
+            name = step_name(self.cells, task.number, f"{SESSIONS} {has_failed} {[*self.faulty]}")
+            result = self._step(name, Inquiry(self.loader, setting, has_failed).result)
             if (fault := result.fault) is None or fault in self._session_faults:
                 return
             blamed = self.track.task(result.blamed or task.number)

@@ -23,7 +23,9 @@ OTHER_SEEDS = range(101, 111)  # A part that rolls differently could go right on
 class Inquiry:
     """On the program as it stood at a task. Each play gets a new one, as a restart would give."""
 
-    def __init__(self, loader: Loader, setting: Setting) -> None:
+    def __init__(self, loader: Loader, setting: Setting, has_failed: bool) -> None:
+        """If the program `has_failed` a task already, that must not cost it another."""
+        self._has_failed = has_failed
         self._loader, self._setting, self._track = loader, setting, setting.track
         self._written: dict[int, set[str]] = defaultdict(set)  # by task. A file counts as one.
         for cell in loader.source(setting.task).cells:
@@ -76,12 +78,9 @@ class Inquiry:
             return one.failure(program, lines)
         return None
 
-    def _has_a_failing_task(self) -> bool:
-        return any(parts.intersection(self._setting.stand_ins) for parts in self._written.values())
-
     def _only_our_parts_bring_it_out(self, one: Round, failure: Failure) -> bool:
         """A method of ours does not keep a learner's own count or cache up to date."""
-        if not (self._setting.whole or self._has_a_failing_task()):
+        if not self._has_failed:
             return False
         loader, task = self._loader, self._setting.task
         theirs = set().union(*self._written.values())
@@ -94,7 +93,7 @@ class Inquiry:
         cures = (part for part in self._suspects() if self._is_cured_by(part, one, failure))
         cure = "" if is_a_runaway else next(cures, "")
         part = cure or self._where_it_stopped(failure)
-        if not part and self._has_a_failing_task():
+        if not part and self._has_failed:
             return None  # It may be that task's fault, in a constant or a helper that is no part.
         task = self._track.task(self._writer(part) if part else self._setting.task)
         cells = (cell for cell in self._loader.cells if cell.task == task.number)
@@ -140,7 +139,7 @@ class Inquiry:
         # A file has one version, which is held against the first of its tasks that it fails.
         asked = [task.number for task in track.required if part in track.written_in(task)]
         *earlier, last = list(filter(setting.has_reached, asked)) or [setting.task]
-        inquiries = {n: Inquiry(self._loader, setting._replace(task=n)) for n in earlier}
+        inquiries = {n: Inquiry(self._loader, setting._replace(task=n), False) for n in earlier}
         return next((n for n in earlier if inquiries[n]._has_a_failure()), last)
 
     def _has_a_failure(self) -> bool:
