@@ -169,6 +169,9 @@ class Examiner:
             leaned_on.update(self.faulty[p][0] for p in result.leaned_on if p in self.faulty)
             if result.fault:
                 self.faulty.setdefault(part, (task.number, result.fault))
+                if not self._revises(part, task):  # It passed before, so what is new may be why.
+                    new = [one for one in task.parts if self._is_new(one, task)]
+                    self.faulty = dict.fromkeys(new, (task.number, result.fault)) | self.faulty
                 fault = fault or result.fault
                 if result.fault.stops_work:  # Do not spend the time limit again on each part.
                     rest = [p for p in parts[parts.index(part) :] if self._revises(p, task)]

@@ -68,6 +68,20 @@ def test_a_cached_method_fails_its_own_task_wherever_it_first_shows(track, task,
     assert not_passed(check_cells(cells, track, last=task)) == {task: "failed"}
 
 
+@pytest.mark.parametrize(
+    ("task", "old", "new"),
+    [
+        (11, "        below =", "        if getattr(self, 'rests', 0): return\n        self.rests = self.flavor == neighbors[Direction.DOWN].flavor == ParticleFlavor.SAND\n        below ="),
+        (16, "random.randrange(3)", "vars(self).setdefault('roll', random.randrange(3))"),
+        (18, "for x in range(self.width):", "self.ticks = getattr(self, 'ticks', 0) + 1\n        for x in range(self.width * (self.ticks < 256)):"),
+        (18, "range(self.height)", "range(min(50, self.height))"),
+    ],
+    ids=["a grain that rests for good", "a roll that is kept", "a tick that tires", "a height that is cut"],
+)  # fmt: skip
+def test_a_fault_that_takes_time_or_room_costs_its_own_task(task, old, new):
+    assert not_passed(check_cells(answers(edits={task: (old, new)}))) == {task: "failed"}
+
+
 def test_the_task_that_brings_out_an_earlier_fault_says_so():
     cells = answers(GO, {3: ("def __str__", f"{CACHED}__str__")})
     verdict = check_cells(cells[:6], GO, last=6)[6]

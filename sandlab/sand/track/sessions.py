@@ -156,6 +156,19 @@ class SmallWorlds(Worlds):
             name = "other" if count > 1 and dice.random() < 0.3 else "sim"
             yield from self._visit(name, letters[-6:] if self.round_number else letters, dice)
 
+        if not self.round_number and self.has("ParticleSimulator.tick"):
+            yield from self._pile()
+
+    def _pile(self) -> Iterator[str]:
+        """A held button pours a pile. It comes to rest, and then loses what it stands on."""
+        yield "sim = ParticleSimulator(1, 4)"
+        if "ParticleSimulator.tick" in self.written:  # Some seconds of play.
+            yield "for _ in range(300):\n    sim.tick()"
+        yield self.choosing("sim", "s")
+        yield "for _ in range(3):\n    sim.paint(0, 3)\n    sim.tick()"
+        yield from ["for _ in range(12):\n    sim.tick()", self.choosing("sim", ".")]
+        yield from ["sim.paint(0, 0)", "sim.tick()", "sim.draw()"]
+
     def _visit(self, name: str, letters: str, dice: Random) -> Iterator[str]:
         """Look, change something, let it run, and look again."""
         width, height = self.state[name].size
@@ -173,8 +186,6 @@ class SmallWorlds(Worlds):
         yield f"{name}.paint({x}, {y})"
         rest = f"for _ in range(12):\n    {name}.tick()"
         yield from dice.choices([f"{name}.tick()", f"{name}.frame()", rest], [3, 3, 2], k=2)
-        if not self.round_number and dice.random() < 0.3:  # A held button pours.
-            yield f"for _ in range(3):\n    {name}.paint({x}, {height - 1})\n    {name}.tick()"
         yield look
         if dice.random() < 0.3:
             yield dice.choice(
