@@ -19,9 +19,11 @@ from sandlab.odds.branches import TooManyBranches, branches, summed
 from sandlab.odds.lazy_numbers import UnseenDice
 from sandlab.odds.patching import DicePatch
 from sandlab.program import statements
-from sandlab.program.cells import WHOLE_FILE, Cell, first_line
+from sandlab.program.cells import Cell, Statement, first_line
+from sandlab.program.loading import MISSING
 from sandlab.program.statements import Function
 from sandlab.support import errors
+from sandlab.support.objects import patched
 from sandlab.support.step_limit import StepLimit
 from sandlab.support.time_limit import guarded
 
@@ -71,8 +73,8 @@ class Draft:
     def __init__(self, cell: Cell, trial: Trial, finding: Finding) -> None:
         self.cell, self.trial = cell, trial
         self.tree = ast.parse("\n".join(cell.lines))
-        if cell.task == WHOLE_FILE:
-            self.tree.body = statements.definitions(self.tree.body, trial.setting.track.names)
+        body = enumerate(self.tree.body)
+        self.tree.body = [node for n, node in body if Statement(cell, n) not in trial.yours.demos]
         unsafe = [p.origin for p in trial.yours.problems if p.fault.stops_work]
         self.tree.body = [node for node in self.tree.body if (cell, node.lineno) not in unsafe]
         self.steps = StepLimit(
@@ -131,20 +133,24 @@ class Draft:
 
     def _swap_in(self, unit: Unit, undo: ExitStack) -> None:
         program = self.trial.yours
-        owner = program.space[unit.owner] if unit.owner else program.module
+        module = program.module_of(self.cell)
+        owner = vars(module)[unit.owner] if unit.owner else module
         scope = dict(vars(owner)) if unit.owner else {}
         lazy = __future__.annotations.compiler_flag
         code = compile(ast.Module([unit.node], []), self.cell.filename, "exec", lazy)
-        exec(code, program.space, scope)
+        exec(code, vars(module), scope)
         for name in statements.binds(unit.node):
             old, new = vars(owner)[name], scope[name]
             # Other names may hold the same function.
             is_function = isinstance(old, FunctionType) and isinstance(unit.node, Function)
-            holder, key = (
-                (old, "__code__") if is_function and not old.__closure__ else (owner, name)
-            )
-            undo.callback(setattr, holder, key, old if holder is owner else old.__code__)
-            setattr(holder, key, new if holder is owner else new.__code__)
+            if is_function and not old.__closure__:
+                undo.callback(setattr, old, "__code__", old.__code__)
+                old.__code__ = new.__code__
+                continue
+            # Other files may have imported it.
+            modules = [one for one in program.modules() if vars(one).get(name, MISSING) is old]
+            holders = [owner] if unit.owner else modules
+            undo.enter_context(patched([(holder, name, new) for holder in holders]))
 
     def _measured(self, comparison: Comparison, in_full: bool) -> Measured:
         case, expected, _, replaced = comparison

@@ -1,25 +1,23 @@
 """Loading a learner's program under limits, as it stood at a given task."""
 
-import time
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any
 
 from sandlab.checker import limits, model_guard
-from sandlab.checker.second_module import second_source
+from sandlab.checker.observer import Observer, RunIn, Stage
+from sandlab.checker.second_module import second_source, with_prelude
 from sandlab.checker.stand_ins import Wrap, load_with_stand_ins, stand_in
 from sandlab.checker.steps import Result, Steps, statement_step
 from sandlab.checker.track import Track
-from sandlab.program import statements
-from sandlab.program.assembly import Origin, Source, assemble, whole_files
-from sandlab.program.cells import WHOLE_FILE, Cell
-from sandlab.program.loading import Problem, Program, load_fault, placed
+from sandlab.program.assembly import Source, source_of
+from sandlab.program.cells import WHOLE_FILE, Cell, Origin, Statement
+from sandlab.program.loading import Execute, Problem, Program, load_fault, placed
+from sandlab.program.outline import Effects, outline_of
 from sandlab.support.errors import is_dangerous
 from sandlab.support.faults import Fault, Status
 from sandlab.support.step_limit import placing_loops
 from sandlab.support.time_limit import guarded
-
-SLOW_SECONDS = 0.05
 
 
 class Loader:
@@ -30,17 +28,35 @@ class Loader:
         self.steps = steps
         self.unreadable: list[Problem] = []  # the definitions that were left out of the files
         self._sources: dict[int, Source] = {}
-        self._slow_scratch: set[Origin] = set()
 
     def source(self, task: int) -> Source:
+        """Any doubtful statement that has not been watched yet is run now."""
         key = WHOLE_FILE if self.whole else task
         if key not in self._sources:
-            self._sources[key] = (
-                whole_files(self.cells)
-                if self.whole
-                else assemble([c for c in self.cells if c.task <= task], self.track.names)
-            )
+            cells = [cell for cell in self.cells if cell.task <= task]
+            effects = self.effects(cells, self._rehearse)
+            self._sources[key] = source_of(cells, self.track.names, effects)
         return self._sources[key]
+
+    @cached_property
+    def optional_source(self) -> Source:
+        cells = self.track.optional_cells(self.cells)
+        effects = self.effects(cells, self._rehearse_optional, has_a_model=False)
+        return second_source(self.track, cells, effects)
+
+    def effects(self, cells: Sequence[Cell], stage: Stage, has_a_model: bool = True) -> Effects:
+        return Observer(self.track, self.cells, self.steps).effects(cells, stage, has_a_model)
+
+    def _rehearse(self, source: Source, parts: Collection[str], run_in: RunIn) -> None:
+        program = Program(self.track.module, self.track.names)
+        version = None if self.whole else max(cell.task for cell in source.cells) - 1
+        load_with_stand_ins(self.track, program, source, run_in(program), parts, version)
+
+    def _rehearse_optional(self, source: Source, parts: Collection[str], run_in: RunIn) -> None:
+        """On the model's parts, so that it does not depend on which tasks pass."""
+        with self.at(self.track.required[-1].number, self.track.introduced) as first:
+            program = self._on_top_of(first)
+            program.load(with_prelude(self.track, source), run_in(program))
 
     def as_written(self) -> Program:
         program = Program(self.track.module, self.track.names)
@@ -64,32 +80,49 @@ class Loader:
     ) -> Program:
         program = Program(self.track.module, self.track.names)
         program.problems += self.unreadable
-        load_with_stand_ins(self.track, program, source, self.run, parts, version, wrap)
+        run = self.running(program, source)
+
+        def unless_replaced(statement: Statement, execute: Callable[[], None]) -> Fault | None:
+            """The model's table is complete, so the lines that fill theirs must leave it alone."""
+            return None if self._only_changes(statement, source, parts) else run(statement, execute)
+
+        load_with_stand_ins(self.track, program, source, unless_replaced, parts, version, wrap)
         return program
+
+    def _only_changes(self, statement: Statement, source: Source, parts: Collection[str]) -> bool:
+        theirs = source.altered_by(statement) if parts else set()
+        if theirs:
+            theirs &= outline_of(source.cells, self.track.names).needed
+        return bool(theirs) and all(name in parts for name in theirs)
 
     def second_module(self, first: Program) -> Program:
         """The optional cells, on top of `first`. The prelude calls their code, so it may raise."""
-        program = Program(self.track.second_module, self.track.names)
-        program.space |= {name: value for name, value in first.space.items() if name[:2] != "__"}
-        with guarded(limits.STATEMENT_SECONDS):
-            exec(compile(self.track.prelude, "<sandlab prelude>", "exec"), program.space)
-        program.load(second_source(self.track, self.cells), self.run)
+        source = self.optional_source
+        program = self._on_top_of(first)
+        program.load(source, self.running(program, source))
         return program
 
-    def run(self, origin: Origin, execute: Callable[[], None]) -> Fault | None:
-        if origin in self._slow_scratch:
-            return None
-        name = statement_step(self.cells, origin)
+    def _on_top_of(self, first: Program) -> Program:
+        program = Program(self.track.second_module, self.track.names)
+        program.space |= {name: value for name, value in first.space.items() if name[:2] != "__"}
+        program.settings |= first.settings
+        with guarded(limits.STATEMENT_SECONDS):
+            exec(compile(self.track.prelude, "<sandlab prelude>", "exec"), program.space)
+        return program
+
+    def running(self, program: Program, source: Source) -> Execute:
+        """How this source's statements are run. A notebook has its own way."""
+        return self.run
+
+    def run(self, statement: Statement, execute: Callable[[], None]) -> Fault | None:
+        name = statement_step(self.cells, statement)
         if name in self.steps.known:
             known = self.steps.known[name].fault
-            return known and placed(origin, known)
-        started = time.process_time()
+            return known and placed(statement.origin, known)
         with self.steps.taking(name):
-            fault = self._attempt(origin, execute)
+            fault = self._attempt(statement.origin, execute)
         if fault and fault.stops_work:
             self.steps.record(name, Result(fault))
-        elif time.process_time() - started > SLOW_SECONDS and origin in self._scratch_lines:
-            self._slow_scratch.add(origin)
         return fault
 
     def limited(self, work: Callable[[], Any]) -> Any:
@@ -105,10 +138,3 @@ class Loader:
         except BaseException as error:
             return load_fault(origin, error)._replace(stops_work=is_dangerous(error))
         return None
-
-    @cached_property
-    def _scratch_lines(self) -> set[Origin]:
-        """Where a file's own demonstrations start. Once is enough for a slow one."""
-        cells = {node: cell for cell in self.cells if self.whole for node in cell.tree.body}
-        kept = statements.definitions(list(cells), self.track.names)
-        return {(cell, node.lineno) for node, cell in cells.items() if node not in kept}

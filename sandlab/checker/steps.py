@@ -8,8 +8,7 @@ from enum import Enum, auto
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from sandlab.program.assembly import Origin
-from sandlab.program.cells import Cell
+from sandlab.program.cells import Cell, Statement
 from sandlab.support.faults import Fault
 
 HEARTBEAT_SECONDS = 0.5
@@ -20,6 +19,10 @@ class Result(NamedTuple):
     fault: Fault | None = None
     notes: Sequence[str] = ()
     leaned_on: Sequence[str] = ()  # the stand-ins that it used
+    # For a doubtful statement that was watched, these are the rest of its LineEffect.
+    changed: Sequence[str] = ()
+    was_slow: bool = False
+    has_printed: bool = False
 
     @classmethod
     def from_json(cls, values: list[Any]) -> "Result":
@@ -48,9 +51,9 @@ def about(cells: Sequence[Cell], known: Known) -> Known:
     return {name: result for name, result in known.items() if name.endswith(ends)}
 
 
-def statement_step(cells: Sequence[Cell], origin: Origin) -> str:
-    cell, line = origin
-    return step_name(cells, cell.task, f"{cell.name} line {line}")
+def statement_step(cells: Sequence[Cell], statement: Statement, how: str = "loading") -> str:
+    cell, node = statement.cell, statement.node
+    return step_name(cells, cell.task, f"{how} {cell.name} line {node.lineno}:{node.col_offset}")
 
 
 class Advice(Enum):

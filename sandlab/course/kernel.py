@@ -16,6 +16,7 @@ from sandlab.checker.runners import Runner
 from sandlab.checker.track import MAIN_TRACK, Track
 from sandlab.course import missing_names, remarks, views
 from sandlab.course.cell_headers import header_first
+from sandlab.course.cell_run import CellRun, has_lines_to_run
 from sandlab.course.installed_tracks import load_track, track_names, using
 from sandlab.course.session import Session
 from sandlab.course.workspace import Workspace, course_at, nearest_root
@@ -125,6 +126,19 @@ class CourseKernel:
                     "Run the notebook's first code cell, and then this one again."
                 )
                 display(views.message(text))
+
+    def run_task_cell(self, cell: Cell, if_stopped: str, told: Fault | None = None) -> bool:
+        """Once it has been saved and loaded. Returns whether it ran to its end."""
+        session = self.session(self.track)
+        source = session.source(self.track.task(cell.task).optional)
+        if not has_lines_to_run(cell, source):
+            return True
+        run_demos = functools.partial(self.run, cell, if_stopped=if_stopped, told=told)
+        session.load_afresh(run := CellRun(cell, source, self.shell.user_ns, run_demos))
+        has_ended = run.finish()
+        if has_ended and run.value is not None:
+            display(run.value)
+        return has_ended
 
     def run(
         self, cell: Cell, statements: list[ast.stmt], if_stopped: str, told: Fault | None = None

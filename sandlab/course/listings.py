@@ -65,7 +65,7 @@ def saved_code(kernel: CourseKernel, line: str) -> Iterator[View]:
         yield from _saved_task(kernel, line)
         return
     track = kernel.track
-    source = assemble(kernel.session(track).required_cells(), track.names)
+    source = kernel.session(track).source()
     if not source.cells:
         raise Complaint(f"You have not saved any `{wanted or 'code'}` yet.")
     if not wanted:

@@ -179,7 +179,7 @@ class CourseMagics(Magics):
             self.kernel.load(track, task.number)
             stopped = f"Task {task.number}, {task.title}: this cell stopped."
             session.stopped.add(cell)
-            if self.kernel.run(cell, session.scratch_code(cell), stopped):
+            if self.kernel.run_task_cell(cell, stopped):
                 session.stopped.remove(cell)
                 # The check's first note tells of its rehearsal, which the real run has outdone.
                 verdict = verdict._replace(notes=["This cell ran to its end.", *notes[1:]])
@@ -193,7 +193,7 @@ class CourseMagics(Magics):
                 if task.must_run
                 else "The other lines in this cell"
             )
-            self.kernel.run(cell, session.scratch_code(cell), f"{which} stopped.", fault)
+            self.kernel.run_task_cell(cell, f"{which} stopped.", fault)
 
     @cell_magic
     @plainly

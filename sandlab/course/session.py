@@ -1,6 +1,5 @@
 """A notebook kernel's view of one track: the saved answers, checked and loaded."""
 
-import ast
 import linecache
 import time
 from collections.abc import Callable, Collection, Sequence
@@ -9,17 +8,18 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from sandlab.checker.loader import Loader
+from sandlab.checker.observer import known_effects
 from sandlab.checker.optional_tasks import smoke_step
 from sandlab.checker.runners import ONLY_LOAD, Runner
-from sandlab.checker.steps import Known, Result, Steps
+from sandlab.checker.steps import Known, Result
 from sandlab.checker.track import Task, Track
 from sandlab.checker.track_faults import track_fault
 from sandlab.checker.verdicts import Verdict
 from sandlab.course import remarks
+from sandlab.course.cell_run import CellRun, NotebookLoader
 from sandlab.course.workspace import Workspace
 from sandlab.program import current
-from sandlab.program.assembly import assemble
+from sandlab.program.assembly import Source, assemble
 from sandlab.program.cells import Cell
 from sandlab.program.loading import Program
 from sandlab.support.errors import Complaint, crash_fault
@@ -54,6 +54,7 @@ class Session:
         self._tried_loading: list[Cell] | None = None  # what the last check loaded
         self._looked_at = 0.0
         self._own: dict[str, Any] | None = None  # the second module's names
+        self._program: Program | None = None
 
     @property
     def offers_answers(self) -> bool:
@@ -104,6 +105,8 @@ class Session:
         self._tried_loading = None
         verdicts = self._runner.check(self.track, cells, last, self._known)
         self._tried_loading = None if last is None else cells
+        if self._program:  # On a site, the check has run other programs in this very process.
+            self._program.use_settings()
         return verdicts
 
     def _check_one(self, cells: list[Cell], task: int, name: str) -> list[Verdict]:
@@ -144,14 +147,26 @@ class Session:
             return
         before, self._loaded = self._loaded, (self.reached, cells)
         self.last_changed = [cell for cell in cells if before and cell not in before[1]]
+        self._load(cells)
+        if effects := known_effects(cells, self._known):
+            with suppress(OSError):  # Loading must work in a folder that cannot be written to.
+                self.workspace.complete_modules(self.track, cells, effects)
+
+    def load_afresh(self, run: CellRun) -> None:
+        """For a cell that is being run, whose lines must not meet what they did last time."""
+        self._load(self.cells(), run)
+
+    def _load(self, cells: list[Cell], run: CellRun | None = None) -> None:
         self._own = None
-        # The checking process goes first, and finds the statements that would hang the kernel.
+        # The checking process goes first. It finds which statements count, and which would hang.
         if self._tried_loading != cells:
             self._check(cells, ONLY_LOAD)
-        program = self._first_module(cells)
+        program = self._first_module(cells, run)
         self.trouble = None
         if self.track.prelude and self.reached > self.track.required[-1].number:
-            program = self._second_module(program, cells)
+            program = self._second_module(program, cells, run)
+        self._program = program
+        program.use_settings()
         self._give(program.space)
 
     def refresh_now_and_then(self) -> None:
@@ -180,8 +195,9 @@ class Session:
             self.trouble = trouble
         return self._own.get(name)
 
-    def _first_module(self, cells: Sequence[Cell]) -> Program:
-        source = assemble(self.track.required_cells(cells), self.track.names)
+    def _first_module(self, cells: Sequence[Cell], run: CellRun | None) -> Program:
+        loader = NotebookLoader(self.track, cells, self._known, run)
+        source = loader.source(self.track.required[-1].number)
         saved = {cell.task for cell in source.cells}
         furthest = max([self.reached, *saved])
         skipped = {*range(1, self.reached), *(n for n in self.set_aside() if n <= furthest)} - saved
@@ -194,20 +210,21 @@ class Session:
         }
         missing = {part: task for part, task in writers.items() if task in skipped}
         self.borrowed = sorted(set(missing.values()))
-        loader = Loader(self.track, cells, Steps(dict(self._known)))
         try:
             return loader.with_stand_ins(source, missing, max(skipped, default=0))
         except Exception as error:  # A learner's own errors are caught as each line is loaded.
             raise Complaint(track_fault(self.track, error).text()) from None
 
-    def _second_module(self, first: Program, cells: Sequence[Cell]) -> Program:
+    def _second_module(
+        self, first: Program, cells: Sequence[Cell], run: CellRun | None = None
+    ) -> Program:
         # The test of any one cell loads them all, and so finds the statements that would hang.
         readable = [cell for cell in self.track.optional_cells(cells) if not cell.syntax_fault()]
         is_tried = any(smoke_step(self.track, cells, cell) in self._known for cell in readable)
         if readable and not is_tried:
             self._check_one(list(cells), readable[0].task, readable[0].name)
         try:
-            return Loader(self.track, cells, Steps(dict(self._known))).second_module(first)
+            return NotebookLoader(self.track, cells, self._known, run).second_module(first)
         except BaseException as error:
             self.trouble = crash_fault(error)
             return first
@@ -239,8 +256,8 @@ class Session:
         self.hide_the_model()
         self.on_load()
 
-    def scratch_code(self, cell: Cell) -> list[ast.stmt]:
-        """The statements of a saved cell that are not part of the program."""
+    def source(self, optional: bool = False) -> Source:
+        """Of the required tasks or the optional ones, with the lines that are known to count."""
         track, cells = self.track, self.cells()
-        together = track.optional_cells if track.task(cell.task).optional else track.required_cells
-        return assemble(together(cells), track.names).scratch_code.get(cell, [])
+        together = track.optional_cells if optional else track.required_cells
+        return assemble(together(cells), track.names, known_effects(cells, self._known))

@@ -8,11 +8,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sandlab.checker.observer import is_watched
 from sandlab.checker.second_module import second_source
 from sandlab.checker.track import Track
 from sandlab.course.settings import Settings, find_settings, read_settings
-from sandlab.program.assembly import assemble
+from sandlab.program.assembly import Source, assemble
 from sandlab.program.cells import MOST_CODE, Cell
+from sandlab.program.outline import Effects, outline_of
 from sandlab.support import browser, files
 
 MARKER = "sandlab-workspace.toml"
@@ -23,6 +25,7 @@ MODULE_HEADER = (
     "# Your answers, assembled by sandlab. Read it, import it, copy it.\n"
     "# It is written afresh whenever you run a task cell. Checksum: {}\n"
 )
+UNTRIED = "\n# These lines are left out until a notebook has tried them. Run its first cell.\n"
 ORDER_LINE = "# sandlab loads this cell in place "
 MARKER_TEXT = f"# This file marks a sandlab workspace. Leave it here.\nformat = {FORMAT}\n"
 OUT_OF_REACH = (
@@ -130,14 +133,25 @@ class Workspace:
             for place, names in [(folder, "*"), (folder / "earlier", "*"), (self.root, "my_*.py")]:
                 files.clear_drafts(place, names)
             yield
-            cells = self.cells(track)
-            modules = {track.module: assemble(track.required_cells(cells), track.names)}
-            if track.optional_cells(cells) or (self.root / f"{track.second_module}.py").exists():
-                modules[track.second_module] = second_source(track, cells)
-            for name, source in modules.items():
-                module = self.root / f"{name}.py"
-                text = _with_header(source.text)
+            for module, text in self._modules(track, self.cells(track), {}).items():
                 self._write(track, module, text, keep_earlier=_edited_by_hand(module))
+
+    def complete_modules(self, track: Track, cells: list[Cell], effects: Effects) -> None:
+        """Saving runs nothing. Only a check of these cells shows which other lines count."""
+        with files.locked(self.root / ".sandlab" / "answers.lock"):
+            if cells == self.cells(track):
+                for module, text in self._modules(track, cells, effects).items():
+                    if not _edited_by_hand(module):
+                        self._write(track, module, text, keep_earlier=False)
+
+    def _modules(self, track: Track, cells: list[Cell], effects: Effects) -> dict[Path, str]:
+        sources = {track.module: assemble(track.required_cells(cells), track.names, effects)}
+        if track.optional_cells(cells) or (self.root / f"{track.second_module}.py").exists():
+            sources[track.second_module] = second_source(track, cells, effects)
+        return {
+            self.root / f"{name}.py": _with_header(source.text + _untried_lines(track, source))
+            for name, source in sources.items()
+        }
 
     def _next_version(self, track: Track, path: Path) -> Path:
         earlier = self.folder(track) / "earlier"
@@ -197,6 +211,15 @@ def latest(cells: list[Cell], track: Track) -> list[Cell]:
     optional = {task.number: task.optional for task in track.tasks}
     known = [c for c in cells if c.task in optional and (optional[c.task] or not c.name)]
     return sorted({(c.task, c.name): c for c in known}.values(), key=lambda cell: cell.position)
+
+
+def _untried_lines(track: Track, source: Source) -> str:
+    doubtful = outline_of(source.cells, track.names).doubtful
+    untried = [one for one in doubtful if one in source.demos and one not in source.effects]
+    origins = dict.fromkeys(one.origin for one in untried if is_watched(track, one.cell))
+    if not origins:
+        return ""
+    return UNTRIED + "".join(f"#   {cell.label}, line {line}\n" for cell, line in origins)
 
 
 def _with_header(text: str) -> str:

@@ -3,17 +3,14 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from sandlab.checker.track import Track
-from sandlab.program import modules
-from sandlab.program.cells import WHOLE_FILE, Cell, room_to_recurse
-
-MOST_MODULES = 30  # in one folder
+from sandlab.grading.file_groups import FileGroups
+from sandlab.program.cells import Cell, room_to_recurse
 
 
 class Kind(IntEnum):
@@ -63,31 +60,12 @@ def names_defined(text: str, track: Track) -> frozenset[str]:
 
 @room_to_recurse()
 def programs(texts: dict[PurePosixPath, str], track: Track) -> list[list[Cell]]:
-    """Each file, with those beside it that it imports. The fullest comes first."""
-    found = [
-        p for folder in {path.parent for path in texts} for p in _in_folder(folder, texts, track)
-    ]
+    """Each file, with those that it imports. The fullest comes first."""
+    defined = {path: names_defined(text, track) for path, text in texts.items()}
+    found = FileGroups(texts, defined).programs()
 
     def size(cells: list[Cell]) -> tuple[int, int, str]:
         text = "\n".join(cell.text for cell in cells)
         return len(names_defined(text, track)), text.count("def "), cells[-1].name
 
     return sorted(found, key=size, reverse=True)
-
-
-def _in_folder(
-    folder: PurePosixPath, texts: dict[PurePosixPath, str], track: Track
-) -> Iterator[list[Cell]]:
-    paths = [path for path in texts if path.parent == folder]
-    paths = sorted(paths, key=lambda path: not names_defined(texts[path], track))[:MOST_MODULES]
-    cells = {
-        path.name.removesuffix(".py"): Cell(WHOLE_FILE, texts[path], path.name) for path in paths
-    }
-    defined = {name: own for name, c in cells.items() if (own := names_defined(c.text, track))}
-    groups = [modules.with_imports(name, cells) for name in defined]
-    if sum(map(len, defined.values())) == len(frozenset().union(*defined.values())):
-        groups = [list(dict.fromkeys(name for group in groups for name in group))] * bool(groups)
-    for number, group in enumerate(groups):
-        others = [set(other) for other in groups]
-        if set(group) not in others[:number] and not any(set(group) < other for other in others):
-            yield modules.joined({name: cells[name] for name in group})

@@ -1,18 +1,30 @@
 """Many task cells, assembled into one ordinary module."""
 
 import ast
+import builtins
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from sandlab.program import statements
-from sandlab.program.cells import Cell, first_line, is_blank, is_constant, room_to_recurse
+from sandlab.program.cells import (
+    WHOLE_FILE,
+    Cell,
+    Origin,
+    Statement,
+    first_line,
+    is_blank,
+    is_constant,
+    room_to_recurse,
+    statements_of,
+)
+from sandlab.program.outline import Effects, LineEffect, Outline, outline_of
 
 INDENT = "    "
 
-Origin = tuple[Cell, int]  # a cell and a line in it
 Line = tuple[str, Origin | None]
 
 
@@ -31,8 +43,10 @@ class Source:
 
     lines: list[Line]
     cells: Sequence[Cell]
+    statements: list[Statement]  # one for each in the text that came from a cell
+    demos: frozenset[Statement] = frozenset()  # no part of the program, and so never loaded
+    effects: Effects = field(default_factory=dict)
     clashes: list[Clash] = field(default_factory=list)
-    scratch_code: dict[Cell, list[ast.stmt]] = field(default_factory=dict)
 
     @property
     def text(self) -> str:
@@ -40,6 +54,16 @@ class Source:
 
     def origin(self, line: int) -> Origin | None:
         return self.lines[line - 1][1]
+
+    def altered_by(self, statement: Statement) -> set[str]:
+        """The names whose values it changes, as against those that it defines."""
+        node = statement.node
+        if isinstance(node, statements.Definition | statements.Import):
+            return set()
+        if isinstance(node, ast.AugAssign):
+            return statements.binds(node) | statements.assigns_into(node)
+        seen = self.effects.get(statement, LineEffect()).changed
+        return (statements.assigns_into(node) | seen) - statements.binds(node)
 
     def text_of(self, part: str) -> str:
         """The lines of a class, or of a method such as "Particle.fall". Empty if there is none."""
@@ -54,43 +78,64 @@ class Source:
 
 @dataclass(eq=False)
 class _Piece:
-    cell: Cell
-    node: ast.stmt
+    statement: Statement
+    node: ast.stmt  # the statement's own, or that of a member of its class
     members: list["_Piece"] = field(default_factory=list)  # of a class, from all its cells
 
     @property
+    def cell(self) -> Cell:
+        return self.statement.cell
+
+    @property
     def position(self) -> tuple[int, int, str, int]:
-        return *self.cell.position, self.node.lineno
+        return *self.cell.position, self.statement.number
 
 
 def whole_files(cells: Sequence[Cell]) -> Source:
     lines: list[Line] = [
         (s, (cell, n)) for cell in cells for n, s in enumerate(cell.lines, start=1)
     ]
-    return Source(lines, cells)
+    return Source(lines, cells, statements_of(cells))
 
 
-def assemble(cells: Sequence[Cell], names: Collection[str]) -> Source:
-    """Cells that do not parse are left out. `names` are the assignment's top-level names."""
-    return _assemble(tuple(sorted(cells, key=lambda cell: cell.position)), frozenset(names))
+def source_of(cells: Sequence[Cell], names: Collection[str], effects: Effects) -> Source:
+    """Of task cells or of files. The same lines count in both."""
+    if not any(cell.task == WHOLE_FILE for cell in cells):
+        return assemble(cells, names, effects)
+    demos = outline_of(cells, names).demos(effects)
+    return replace(whole_files(cells), demos=demos, effects=effects)
+
+
+def assemble(
+    cells: Sequence[Cell], names: Collection[str], effects: Effects | None = None
+) -> Source:
+    """Cells that do not parse are left out. `names` are the assignment's top-level names.
+
+    This runs nothing. A line such as `SCORES.sort()` is kept if `effects` shows that it matters.
+    """
+    ordered = tuple(sorted(cells, key=lambda cell: cell.position))
+    return _assemble(ordered, frozenset(names), frozenset((effects or {}).items()))
 
 
 @lru_cache(maxsize=32)
 @room_to_recurse()
-def _assemble(given: tuple[Cell, ...], names: frozenset[str]) -> Source:
-    cells = [cell for cell in given if not cell.syntax_fault()]
-    kept = set(statements.definitions([node for c in cells for node in c.tree.body], names))
-    scratch_code = {c: [node for node in c.tree.body if node not in kept] for c in cells}
-    pieces = [_Piece(c, node) for c in cells for node in c.tree.body if node in kept]
-    in_use = set(names).union(*map(statements.reads, kept))
+def _assemble(
+    given: tuple[Cell, ...], names: frozenset[str], seen: frozenset[tuple[Statement, LineEffect]]
+) -> Source:
+    cells, effects = [cell for cell in given if not cell.syntax_fault()], dict(seen)
+    outline = outline_of(cells, names)
+    demos = outline.demos(effects)
+    pieces = [_Piece(one, one.node) for one in statements_of(cells) if one not in demos]
+    in_use = set(names).union(*(statements.reads_later(piece.node) for piece in pieces))
     lines: list[Line] = [("from __future__ import annotations", None)]
     clashes: list[Clash] = []
+    pieces = _LoadingOrder(_merged(pieces, in_use, clashes), outline, effects).ordered
     previous = None
-    for piece in _in_loading_order(_merged(pieces, in_use, clashes)):
+    for piece in pieces:
         lines += [("", None)] * _gap(previous, piece.node, between_definitions=2)
         lines += _class_lines(piece) if _is_class(piece) else _lines(piece.cell, piece.node)
         previous = piece.node
-    return Source(lines, cells, clashes, scratch_code)
+    return Source(lines, cells, [piece.statement for piece in pieces], demos, effects, clashes)
 
 
 def _is_class(piece: _Piece) -> bool:
@@ -110,15 +155,19 @@ def _merged(pieces: list[_Piece], in_use: set[str], clashes: list[Clash]) -> lis
                 _add_members(owners[node.name], piece)
                 continue
             _add_members(piece, piece)
+        is_a_definition = isinstance(node, statements.Definition | statements.Import)
+        if not is_a_definition:  # `total += 1` builds on the name, and does not take it over.
+            bound = bound - (statements.reads_at_once(node) & owners.keys())
         taken = {name for name in bound & owners.keys() if owners[name].cell != piece.cell}
         differing = {n for n in taken if _meaning(n, owners[n].node) != _meaning(n, node)}
         is_nameless = _is_registered(node) and all(_is_registered(owners[n].node) for n in taken)
         if is_nameless and not differing & in_use:
             taken = differing = set()
+        is_repeated = is_a_definition and bound == taken - differing and "*" not in bound
         if differing & in_use or (differing and isinstance(node, statements.Definition)):
             name = min(differing & in_use or differing)
             clashes.append(Clash(name, owners[name].cell, piece.cell, node.lineno))
-        elif not bound or bound != taken - differing or "*" in bound:
+        elif not is_repeated:
             merged.append(piece)
             if not isinstance(node, ast.For):  # A loop's variables are nobody's to keep.
                 owners |= dict.fromkeys(bound, piece)
@@ -146,7 +195,7 @@ def _add_members(first: _Piece, reopened: _Piece) -> None:
         is_docstring = is_constant(node) and not is_blank(node)
         if is_blank(node) or isinstance(node, ast.Pass) or (is_docstring and first.members):
             continue
-        member, names = _Piece(reopened.cell, node), statements.binds(node)
+        member, names = _Piece(reopened.statement, node), statements.binds(node)
         older = [
             other
             for other in first.members
@@ -157,26 +206,62 @@ def _add_members(first: _Piece, reopened: _Piece) -> None:
         first.members.insert(place, member)
 
 
-def _in_loading_order(pieces: list[_Piece]) -> list[_Piece]:
-    """Imports first, then task order, except that a class waits for what its body reads."""
-    ordered: list[_Piece] = []
-    seen: set[_Piece] = set()
-    touched = {p: statements.binds(p.node) | statements.changes(p.node) for p in pieces}
+class _LoadingOrder:
+    """Imports first, then Python's order, but for what a class needs from its later cells."""
 
-    def place(piece: _Piece) -> None:
-        if piece in seen:
+    def __init__(self, pieces: list[_Piece], outline: Outline, effects: Effects) -> None:
+        self.ordered: list[_Piece] = []
+        self._outline = outline
+        self._waiting = dict.fromkeys(pieces)
+        self._unfinished: set[str] = set()  # the names whose pieces are waiting for others
+        self._touched = {piece: outline.touches(piece.statement, effects) for piece in pieces}
+        self._bound: set[str] = set()
+        for piece in sorted(pieces, key=lambda p: not isinstance(p.node, statements.Import)):
+            self._place(piece)
+
+    def _place(self, piece: _Piece) -> None:
+        if piece not in self._waiting:
             return
-        seen.add(piece)
+        del self._waiting[piece]
+        names = statements.binds(piece.node)
+        self._unfinished |= names
         for part in [piece, *piece.members]:
-            needs = statements.reads_at_once(part.node)
-            for other in pieces:
-                if other.position < part.position and touched[other] & needs:
-                    place(other)
-        ordered.append(piece)
+            for other in self._earlier_ones(part, piece):
+                self._place(other)
+        for other in self._later_helpers(piece):
+            self._place(other)
+        self._unfinished -= names
+        self._bound |= names
+        self.ordered.append(piece)
 
-    for piece in sorted(pieces, key=lambda p: not isinstance(p.node, statements.Import)):
-        place(piece)
-    return ordered
+    def _earlier_ones(self, part: _Piece, piece: _Piece) -> list[_Piece]:
+        """Those that make or change what it uses, and those that use what it changes."""
+        earlier = list(takewhile(lambda other: other.position < part.position, self._waiting))
+        if not earlier:
+            return []
+        named = statements.reads_at_once(part.node)
+        needs = self._outline.reach(named)
+        found = []
+        for other in earlier:
+            uses, touched = self._outline.uses(other.node), self._touched[other]
+            is_linked = touched & needs or (uses | touched) & self._touched[piece]
+            must_wait = uses & (self._unfinished - self._bound)
+            if statements.binds(other.node) & named or (is_linked and not must_wait):
+                found.append(other)
+        return found
+
+    def _later_helpers(self, piece: _Piece) -> list[_Piece]:
+        """A line may call a method that a later task has rewritten, with helpers of its own."""
+        if isinstance(piece.node, statements.Definition | statements.Import):
+            return []
+        missing = self._outline.uses(piece.node) - self._bound - set(dir(builtins))
+        return [
+            other
+            for other in (self._waiting if missing else [])
+            if other.cell.task > piece.cell.task
+            and statements.binds(other.node) & missing
+            and not (_is_class(other) or statements.reads_at_once(other.node))
+        ]
 
 
 def _gap(before: ast.stmt | None, after: ast.stmt, between_definitions: int) -> int:

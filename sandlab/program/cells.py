@@ -5,11 +5,11 @@ import linecache
 import re
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sandlab.program import habits, statements
 from sandlab.program.statements import Function
@@ -84,6 +84,28 @@ class Cell:
     def show_in_tracebacks(self) -> None:
         lines = [line + "\n" for line in self.text.split("\n")]
         linecache.cache[self.filename] = (len(self.text), None, lines, self.filename)
+
+
+Origin = tuple[Cell, int]  # a cell and a line in it
+
+
+class Statement(NamedTuple):
+    """One of a cell's top-level statements. Several may share a line."""
+
+    cell: Cell
+    number: int  # counted from 0
+
+    @property
+    def node(self) -> ast.stmt:
+        return self.cell.tree.body[self.number]
+
+    @property
+    def origin(self) -> Origin:
+        return self.cell, self.node.lineno
+
+
+def statements_of(cells: Iterable[Cell]) -> list[Statement]:
+    return [Statement(cell, number) for cell in cells for number in range(len(cell.tree.body))]
 
 
 def _translated(text: str) -> str:

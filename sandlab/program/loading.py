@@ -8,22 +8,23 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import lru_cache, partial
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
-from sandlab.program import statements
-from sandlab.program.assembly import Origin, Source
-from sandlab.program.cells import is_blank
+from sandlab.program import library_settings, statements
+from sandlab.program.assembly import Source
+from sandlab.program.cells import WHOLE_FILE, Cell, Origin, Statement, is_blank
+from sandlab.program.modules import Modules
 from sandlab.support.errors import crash_fault
 from sandlab.support.faults import Fault
 
 ASSEMBLED = "<sandlab assembly>"
 MISSING: Any = object()
 
-# Runs the statement from this origin, and returns what went wrong, if anything did.
-Execute = Callable[[Origin, Callable[[], None]], Fault | None]
+# Runs the statement, and returns what went wrong, if anything did.
+Execute = Callable[[Statement, Callable[[], None]], Fault | None]
 
 
 class Problem(NamedTuple):
@@ -36,7 +37,10 @@ class Problem(NamedTuple):
 
 
 class Program(ExitStack):
-    """A loaded module. Closing it undoes whatever `put` changed."""
+    """A loaded module. Closing it undoes whatever `put` changed.
+
+    In a program of several files each has a module of its own, and this one gathers their names.
+    """
 
     def __init__(self, name: str, top_names: frozenset[str]) -> None:
         super().__init__()
@@ -44,12 +48,16 @@ class Program(ExitStack):
         self.module = ModuleType(name)
         self.space = vars(self.module)
         self.problems: list[Problem] = []
+        self.demos: frozenset[Statement] = frozenset()  # which were not loaded
+        self.settings: library_settings.Settings = {}  # those that its own lines have made
+        self.last_value: Any = None  # of the last statement, if that was an expression
+        self._files: Modules | None = None
         self._error: Exception | None = None
 
     def find(self, part: str) -> Any:
         """A part such as "Particle.fall", or MISSING. A constant may stand in a class."""
         name, _, member = part.partition(".")
-        value = self.space.get(name, MISSING)
+        value = self._value(name)
         for cls in self.classes() if value is MISSING else []:
             value = getattr(cls, name, value)
         if not member or value is MISSING:
@@ -57,11 +65,18 @@ class Program(ExitStack):
         found = getattr(value, member, MISSING)
         return MISSING if found is getattr(object, member, MISSING) else found
 
+    def _value(self, name: str) -> Any:
+        value = self.space.get(name, MISSING)
+        if self._files and value is not MISSING:  # A function may since have used `global`.
+            return self._files.value(name, value)
+        return value
+
     def has(self, part: str) -> bool:
         return self.find(part) is not MISSING
 
     def __getitem__(self, part: str) -> Any:
-        value = self.space[part] if part in self.space else self.find(part)
+        self.use_settings()
+        value = self._value(part) if part in self.space else self.find(part)
         if value is MISSING:
             raise NameError(f"name {part!r} is not defined")
         return value
@@ -72,9 +87,20 @@ class Program(ExitStack):
 
     def names(self) -> dict[str, Any]:
         """The assignment's top-level names that this program has."""
-        space = self.space
-        found = ((n, space[n] if n in space else self.find(n)) for n in self.top_names)
+        self.use_settings()
+        found = ((name, self.find(name)) for name in self.top_names)
         return {name: value for name, value in found if value is not MISSING}
+
+    def use_settings(self) -> None:
+        """Programs share one Python. Whichever was last asked for its parts is about to run."""
+        library_settings.put_in_force(self.settings)
+
+    def modules(self) -> list[ModuleType]:
+        """Those that its code runs in."""
+        return self._files.all() if self._files else [self.module]
+
+    def module_of(self, cell: Cell) -> ModuleType:
+        return self._files.of(cell) if self._files else self.module
 
     def put(self, part: str, value: Any, undo: ExitStack | None = None) -> None:
         name, _, member = part.partition(".")
@@ -82,6 +108,8 @@ class Program(ExitStack):
             owners = [self[name]]
         else:
             self.space[name] = value
+            if self._files:
+                self._files.put(name, value)
             owners = [cls for cls in self.classes() if name in vars(cls)]
         for owner in owners:
             attribute = member or name
@@ -94,23 +122,53 @@ class Program(ExitStack):
     ) -> None:
         """`after` hears which names each statement bound."""
         sys.modules[self.module.__name__] = self.module  # dataclasses look themselves up there
+        self.demos = source.demos
         for cell in source.cells:
             cell.show_in_tracebacks()
-        for node in _statements(source):
-            origin = source.origin(node.lineno)
-            if origin is None:
-                continue
-            names = statements.binds(node)
-            self._error = None
-            if fault := run(origin, partial(self._execute, source, node)):
-                self.problems.append(Problem(origin, _names_within(node), fault, self._error))
-            if after:
-                after(names)
+        nodes = _nodes(source)
 
-    def _execute(self, source: Source, node: ast.stmt) -> None:
+        def load_one(statement: Statement) -> None:
+            if statement not in nodes:
+                return
+            node, self._error = nodes[statement], None
+            space = vars(self.module_of(statement.cell))
+            if fault := run(statement, partial(self._run, source, node, space)):
+                names = {
+                    name for name in _names_within(node) if not _was_imported(name, node, space)
+                }
+                self.problems.append(Problem(statement.origin, names, fault, self._error))
+            bound = statements.binds(node)
+            if self._files:
+                self.space |= self._files.values(self.top_names)
+                bound = bound | self._files.known_as(statement.cell, bound, self.top_names)
+            if after:
+                after(bound)
+
+        if len(source.cells) > 1 and source.cells[0].task == WHOLE_FILE:
+            self._files = Modules(self.module.__name__, source.cells, load_one)
+            for name in self.top_names & self.space.keys():  # Those that stand in from the start.
+                self._files.put(name, self.space[name])
+            self._files.load()
+            self.space |= self._files.gathered(self.top_names)
+        else:
+            for statement in nodes:
+                load_one(statement)
+
+    def _run(self, source: Source, node: ast.stmt, space: dict[str, Any]) -> None:
+        self.last_value = None
+        if isinstance(node, statements.Definition):
+            self.use_settings()
+            self._execute(source, node, space)
+        else:
+            with library_settings.noted_in(self.settings):
+                self._execute(source, node, space)
+
+    def _execute(self, source: Source, node: ast.stmt, space: dict[str, Any]) -> None:
         try:
-            exec(_compiled(source, node), self.space)
+            self.last_value = eval(_compiled(source, node), space)
         except Exception as error:
+            if self._files and isinstance(node, ast.ImportFrom):
+                _import_the_rest(node, space)
             is_class = isinstance(node, ast.ClassDef) and not isinstance(error, MemoryError)
             line = _line_at_fault(error, node.name) if is_class else 0  # type: ignore[attr-defined]
             if not (line and (origin := source.origin(line))):
@@ -122,7 +180,18 @@ class Program(ExitStack):
             own = statements.binds(member)
             names = own | {f"{node.name}.{name}" for name in own}
             self.problems.append(Problem(origin, names, load_fault(origin, error), error))
-            self._execute(source, _keeping(node, lambda other: other is not member))
+            self._execute(source, _keeping(node, lambda other: other is not member), space)
+
+
+def _import_the_rest(node: ast.ImportFrom, space: dict[str, Any]) -> None:
+    """One name that another file does not have yet must not cost those beside it."""
+    for alias in node.names:
+        with suppress(Exception):
+            exec(ast.unparse(ast.ImportFrom(node.module, [alias], node.level)), space)
+
+
+def _was_imported(name: str, node: ast.stmt, space: dict[str, Any]) -> bool:
+    return isinstance(node, ast.ImportFrom) and name in space
 
 
 def _set_back(owner: type, attribute: str, value: Any) -> None:
@@ -146,7 +215,7 @@ def placed(origin: Origin, fault: Fault) -> Fault:
     return fault._replace(place=f"{cell.label}, line {number}", line=line, number=number)
 
 
-def run_ours(origin: Origin, execute: Callable[[], None]) -> None:
+def run_ours(statement: Statement, execute: Callable[[], None]) -> None:
     """The Execute for code that we trust."""
     execute()
 
@@ -176,24 +245,41 @@ def _keeping(node: ast.stmt, keep: Callable[[ast.stmt], bool]) -> ast.stmt:
 
 
 @lru_cache(maxsize=64)
-def _statements(source: Source) -> list[ast.stmt]:
-    body = ast.parse(source.text).body
-    return [_keeping(node, lambda m: not is_blank(m)) for node in body if not is_blank(node)]
+def _nodes(source: Source) -> dict[Statement, ast.stmt]:
+    """What is to be loaded, as it stands in the source's text."""
+    body = [node for node in ast.parse(source.text).body if source.origin(node.lineno)]
+    return {
+        statement: _keeping(node, lambda member: not is_blank(member))
+        for statement, node in zip(source.statements, body, strict=True)
+        if not (is_blank(node) or statement in source.demos)
+    }
 
 
 @lru_cache(maxsize=1024)
 def _compiled(source: Source, node: ast.stmt) -> CodeType:
-    futures = [n for n in _statements(source) if getattr(n, "module", "") == "__future__"]
-    lazy = any("annotations" in statements.binds(future) for future in futures)
-    flags = __future__.annotations.compiler_flag if lazy else 0
-    module, origin = ast.Module([node], []), source.origin(node.lineno)
-    if origin is None or isinstance(node, ast.ClassDef):  # A class's body is from many cells.
+    origin = source.origin(node.lineno)
+    assert origin is not None
+    cell, line = origin
+    flags = __future__.annotations.compiler_flag if _has_lazy_annotations(cell) else 0
+    module = ast.Module([node], [])
+    if isinstance(node, ast.ClassDef):  # A class's body is from many cells.
         return _relocated(compile(module, ASSEMBLED, "exec", flags, dont_inherit=True), source)
-    ast.increment_lineno(module, shift := origin[1] - node.lineno)
+    ast.increment_lineno(module, shift := line - node.lineno)
     try:
-        return compile(module, origin[0].filename, "exec", flags, dont_inherit=True)
+        if isinstance(node, ast.Expr):
+            return compile(ast.Expression(node.value), cell.filename, "eval", flags, True)
+        return compile(module, cell.filename, "exec", flags, dont_inherit=True)
     finally:
         ast.increment_lineno(module, -shift)
+
+
+@lru_cache(maxsize=64)
+def _has_lazy_annotations(cell: Cell) -> bool:
+    """Task cells always have, since a class's hints may name what a later task defines."""
+    if cell.task != WHOLE_FILE:
+        return True
+    futures = [node for node in cell.tree.body if getattr(node, "module", "") == "__future__"]
+    return any("annotations" in statements.binds(future) for future in futures)
 
 
 def _relocated(code: CodeType, source: Source) -> CodeType:

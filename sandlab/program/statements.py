@@ -1,16 +1,14 @@
-"""What a statement binds, changes and reads: enough to tell definitions from scratch code."""
+"""What a statement binds, assigns into and reads, as far as its text shows."""
 
 import ast
 import symtable
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
-
-CHANGING_METHODS = {"update", "append", "extend", "add", "setdefault", "insert", "pop", "remove"}
 
 
 def _outside_functions(statement: ast.stmt, into_classes: bool = False) -> Iterator[ast.AST]:
@@ -52,57 +50,69 @@ def binds(statement: ast.stmt) -> set[str]:
 
 
 @lru_cache(maxsize=2048)
-def changes(statement: ast.stmt) -> set[str]:
-    """The names whose value it alters in place, as `TABLE[key] = value` does."""
-    targets: list[ast.expr] = []
-    for node in _outside_functions(statement):
-        if isinstance(node, ast.Attribute | ast.Subscript) and (
-            isinstance(node.ctx, ast.Store) or getattr(node, "attr", "") in CHANGING_METHODS
-        ):
-            targets.append(node.value)
-    for index, target in enumerate(targets):
-        while isinstance(target, ast.Attribute | ast.Subscript):
-            targets[index] = target = target.value
-    return {target.id for target in targets if isinstance(target, ast.Name)}
+def assigns_into(statement: ast.stmt) -> set[str]:
+    """Such as TABLE, for `TABLE[key] = value` or `del TABLE[key]`. Calls are not looked into."""
+    targets = [
+        node
+        for node in _outside_functions(statement)
+        if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load)
+    ]
+    return {root_name(target) for target in targets} - {""}
+
+
+def root_name(node: ast.expr) -> str:
+    """The `a` of `a.b[0].c`. Empty if it does not begin with a name."""
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 @lru_cache(maxsize=2048)
 def reads_at_once(statement: ast.stmt) -> set[str]:
-    nodes = _outside_functions(statement, into_classes=True)
-    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    names: set[str] = set()
+    for node in _outside_functions(statement, into_classes=True):
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+            names.add(node.target.id)
+    return names
+
+
+@lru_cache(maxsize=2048)
+def _symbols(statement: ast.stmt) -> list[symtable.Symbol]:
+    tables = [symtable.symtable(ast.unparse(statement), "<cell>", "exec")]
+    for table in tables:  # It grows as we go.
+        tables += table.get_children()
+    return [symbol for table in tables for symbol in table.get_symbols() if symbol.is_global()]
 
 
 @lru_cache(maxsize=2048)
 def reads(statement: ast.stmt) -> frozenset[str]:
     """The global names it can read, now or from inside a function."""
-    names: set[str] = set()
-    tables = [symtable.symtable(ast.unparse(statement), "<cell>", "exec")]
-    while tables:
-        table = tables.pop()
-        tables += table.get_children()
-        symbols = table.get_symbols()
-        names |= {s.get_name() for s in symbols if s.is_global() and s.is_referenced()}
-    return frozenset(names)
+    names = {symbol.get_name() for symbol in _symbols(statement) if symbol.is_referenced()}
+    # Python's table does not count `total += 1` or `del total` as reading.
+    everywhere = {symbol.get_name() for symbol in _symbols(statement)}
+    return frozenset(names | (reads_at_once(statement) & everywhere) | declares_global(statement))
 
 
-def definitions(statements: Sequence[ast.stmt], wanted: Collection[str]) -> list[ast.stmt]:
-    """Imports, functions, classes and constants, and whatever else they rely on.
-
-    `sim = ParticleSimulator(3, 3)` is scratch code, unless some definition reads `sim`.
-    """
-    touched = {statement: binds(statement) | changes(statement) for statement in statements}
-    needed = set(wanted) | {name for names in touched.values() for name in names if name.isupper()}
-    kept: set[ast.stmt] = set()
-    fresh = {statement for statement in statements if _always_kept(statement)}
-    while True:
-        kept |= fresh
-        needed.update(*map(reads, fresh))
-        fresh = {s for s in statements if s not in kept and touched[s] & needed}
-        if not fresh:
-            return [statement for statement in statements if statement in kept]
+def declares_global(statement: ast.stmt) -> set[str]:
+    return {symbol.get_name() for symbol in _symbols(statement) if symbol.is_declared_global()}
 
 
-def _always_kept(statement: ast.stmt) -> bool:
-    if isinstance(statement, ast.Assign) and not changes(statement):
-        return not reads_at_once(statement)
-    return isinstance(statement, Definition | Import)
+@lru_cache(maxsize=2048)
+def reads_later(statement: ast.stmt) -> frozenset[str]:
+    """The global names in the functions and generators that it makes, which run afterwards."""
+    if isinstance(statement, Definition):
+        return reads(statement)
+    lazy = (
+        n for n in ast.walk(statement) if isinstance(n, Function | ast.Lambda | ast.GeneratorExp)
+    )
+    inside = {n.id for node in lazy for n in ast.walk(node) if isinstance(n, ast.Name)}
+    return reads(statement) & inside
+
+
+def is_main_guard(statement: ast.stmt) -> bool:
+    """As `if __name__ == "__main__":` is."""
+    if not isinstance(statement, ast.If):
+        return False
+    return any(getattr(node, "id", "") == "__name__" for node in ast.walk(statement.test))

@@ -250,7 +250,7 @@ def test_a_helper_named_like_the_models_does_not_upset_later_answers():
 
 
 def test_an_endless_loop_at_the_top_level_is_placed_too():
-    table = "TABLE = []\nwhile len(TABLE) < 3:\n    TABLE[:] = []\n    for n in range(5):\n        while n > 0:\n            n -= 1\nclass Particle"
+    table = "TABLE = []\nwhile len(TABLE) < 3:\n    TABLE[:] = []\n    for n in range(5):\n        while n > 0:\n            n -= 1\ndef size(): return len(TABLE)\nclass Particle"
     found = changed(2, "class Particle", table)
     assert (found.status, found.fault.place) == ("timed_out", "task 2, line 3")
 

@@ -76,7 +76,7 @@ def test_a_name_bound_two_ways_is_reported_and_the_first_kept(first, second, cla
 def test_magics_are_scratch_code_and_do_nothing_inside_a_function():
     source = assembled("!ls\nclass A:\n    def f(self):\n        %time 1\n        return (7\n% 4)")
     assert load(source.text).A().f() == 3
-    assert [node.lineno for nodes in source.scratch_code.values() for node in nodes] == [2]
+    assert [demo.node.lineno for demo in source.demos] == [2]
 
 
 def test_a_copied_tree_is_equal_and_shares_no_node():

@@ -10,14 +10,17 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from sandlab.checker.runners import Runner
+from sandlab.checker.observer import known_effects
+from sandlab.checker.runners import ONLY_LOAD, Runner
 from sandlab.checker.runners.choice import new_runner
+from sandlab.checker.steps import Known
 from sandlab.checker.track import MAIN_TRACK, Track, is_a_name, tasks_text
 from sandlab.checker.verdicts import Verdict
 from sandlab.course.installed_tracks import load_track, using
 from sandlab.course.workspace import Workspace
 from sandlab.grading.submissions import read_work
-from sandlab.program.assembly import assemble
+from sandlab.program.assembly import Source, assemble
+from sandlab.program.outline import LineEffect
 from sandlab.program.statements import binds
 from sandlab.sand.export.splitting import RULE_NAMES, split
 from sandlab.support import browser, files
@@ -42,16 +45,17 @@ def write_package(workspace: Workspace, folder: Path, runner: Runner) -> str:
     with using(workspace.course):
         track, hunt = load_track(MAIN_TRACK), load_track(BUG_HUNT)
     cells = track.required_cells(saved := workspace.cells(track))
-    modules = split(assemble(cells, track.names).text, track.names)
+    known: Known = {}
+    before = _passed(runner.check(track, cells, None, known))
+    modules = _split(assemble(cells, track.names, known_effects(cells, known)), track)
     public = {name for node in ast.parse(modules["__init__"]).body for name in binds(node)}
     if "ParticleSimulator" not in public:
         raise ValueError(
             "There is no simulator to export yet: it begins at task 5 of the sand track. "
             "Nothing was written."
         )
-    if tests := _bug_hunt_tests(workspace, hunt, public & track.names):
+    if tests := _bug_hunt_tests(workspace, hunt, public & track.names, runner):
         modules["test_bug_hunt"] = tests
-    before = _passed(runner.check(track, cells))
     with tempfile.TemporaryDirectory(prefix="sandlab-") as scratch:
         _write(modules, draft := Path(scratch, folder.name))
         after = _passed(runner.check(track, read_work(draft, [track]).cells[track]))
@@ -79,6 +83,12 @@ def write_package(workspace: Workspace, folder: Path, runner: Runner) -> str:
     return "\n".join(lines)
 
 
+def _split(source: Source, track: Track) -> dict[str, str]:
+    changes = [source.effects.get(one, LineEffect()).changed for one in source.statements]
+    first_line: frozenset[str] = frozenset()  # `from __future__ import ...` is from no cell.
+    return split(source.text, track.names, [first_line, *changes])
+
+
 def _require_new(folder: Path) -> None:
     if os.path.lexists(folder):
         raise FileExistsError(f"{folder} is there already, so nothing was written. Try a new name.")
@@ -102,10 +112,13 @@ def _write(modules: dict[str, str], folder: Path) -> None:
         files.write_text(folder / f"{name}.py", text)
 
 
-def _bug_hunt_tests(workspace: Workspace, hunt: Track, own: set[str]) -> str:
+def _bug_hunt_tests(workspace: Workspace, hunt: Track, own: set[str], runner: Runner) -> str:
     """They import the learner's own simulator, where they had the finished one."""
     cells = [c for c in workspace.cells(hunt) if not all(map(is_a_name, hunt.task(c.task).parts))]
-    text = assemble(cells, hunt.names).text
+    known: Known = {}
+    if cells:
+        runner.check(hunt, cells, ONLY_LOAD, known)
+    text = assemble(cells, hunt.names, known_effects(cells, known)).text
     lines = text.split("\n")
     for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.ImportFrom) and node.module in FINISHED:

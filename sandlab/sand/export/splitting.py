@@ -1,11 +1,12 @@
 """One assembled sand program, split into modules that each import only those before them."""
 
 import ast
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from sandlab.program import statements
+from sandlab.program.outline import SEED, SURROUNDINGS
 from sandlab.program.statements import Function, Import
 
 MODULES = {
@@ -27,6 +28,8 @@ class Passage:
 
     text: str
     home: int | None = None  # the module that it belongs in, unless it needs a later one
+    changes: frozenset[str] = frozenset()  # what it was seen to change when it ran
+    after: list["Passage"] = field(default_factory=list)  # those that must see it unchanged
 
     @cached_property
     def node(self) -> ast.stmt:
@@ -34,7 +37,7 @@ class Passage:
 
     @cached_property
     def defines(self) -> set[str]:
-        return statements.binds(self.node) | statements.changes(self.node)
+        return statements.binds(self.node) | statements.assigns_into(self.node) | self.changes
 
     @cached_property
     def needs(self) -> frozenset[str]:
@@ -48,13 +51,22 @@ class Passage:
         return statements.reads(node) | self.defines
 
 
-def split(source: str, asked_for: frozenset[str]) -> dict[str, str]:
-    """The text of each module. `asked_for` are the assignment's top-level names."""
+def split(
+    source: str, asked_for: frozenset[str], changes: Sequence[frozenset[str]] = ()
+) -> dict[str, str]:
+    """The text of each module. `asked_for` are the assignment's top-level names.
+
+    `changes` has what each of the source's statements was seen to change.
+    """
     everything = [Passage(text) for _, text in _with_text(ast.parse(source).body, source, 0)]
+    for passage, changed in zip(everything, changes, strict=False):
+        passage.changes = changed
     imports = [passage for passage in everything if isinstance(passage.node, Import)]
     passages = [passage for passage in everything if passage not in imports]
+    _keep_together(passages)
     for passage in passages:
         passage.home = _home(passage, asked_for)
+    _keep_in_order(passages)
     passages = [new for old in passages for new in _with_rules_apart(old, passages)]
 
     anchors = {p: _with_all_it_needs(p, passages) for p in passages if p.home is not None}
@@ -81,7 +93,37 @@ def _with_text(body: list[ast.stmt], source: str, start: int) -> Iterator[tuple[
         start = node.end_lineno or start
 
 
+def _keep_together(passages: list[Passage]) -> None:
+    """An import copies a name, so all the code that shares one through `global` shares a module."""
+    shared = set().union(*(statements.declares_global(passage.node) for passage in passages))
+    for passage in passages:
+        passage.changes |= shared & statements.reads(passage.node)
+
+
+def _keep_in_order(passages: list[Passage]) -> None:
+    """A line that copies a table must not move to a later module than one that then changes it."""
+    lines = [passage for passage in passages if not isinstance(passage.node, Function)]
+    for number, line in enumerate(lines):
+        for earlier in lines[:number] if not isinstance(line.node, ast.ClassDef) else []:
+            if _read_at_once(earlier, passages) & line.defines:
+                line.after.append(earlier)
+
+
+def _read_at_once(passage: Passage, passages: list[Passage]) -> set[str]:
+    """By the statement itself, or by the definitions that it uses."""
+    names, size = set(statements.reads_at_once(passage.node)), -1
+    definitions = [one for one in passages if isinstance(one.node, statements.Definition)]
+    while size < len(names):
+        size = len(names)
+        names = names.union(
+            *(one.needs for one in definitions if statements.binds(one.node) & names)
+        )
+    return names
+
+
 def _home(passage: Passage, asked_for: frozenset[str]) -> int | None:
+    if passage.changes and passage.changes <= {SURROUNDINGS, SEED}:
+        return ENUMS  # A library's setting comes before all that it may affect.
     if isinstance(passage.node, Function | ast.ClassDef) and _is_a_test(passage.node.name):
         return TESTS
     return max((HOMES.get(name, ENUMS) for name in passage.defines & asked_for), default=None)
@@ -94,7 +136,8 @@ def _is_a_test(name: str) -> bool:
 def _with_all_it_needs(passage: Passage, passages: list[Passage]) -> list[Passage]:
     found = [passage]
     for one in found:  # It grows as we go.
-        found += [other for other in passages if other not in found and other.defines & one.needs]
+        needed = (other for other in passages if other.defines & one.needs or other in one.after)
+        found += [other for other in needed if other not in found]
     return found
 
 
@@ -120,7 +163,10 @@ def _with_rules_apart(passage: Passage, passages: list[Passage]) -> list[Passage
                 text = text.replace(f"\n\n{own}", "").replace(f"\n{own}", "")
     moved = [name for name in RULE_NAMES if name in rules]
     text += "\n" * bool(moved) + "".join(f"\n    {name} = rules.{name}" for name in moved)
-    return [*map(rules.__getitem__, moved), Passage(text, passage.home)]
+    rest = Passage(text, passage.home, passage.changes)
+    for other in passages:
+        other.after = [rest if one is passage else one for one in other.after]
+    return [*map(rules.__getitem__, moved), rest]
 
 
 def _needs_its_class(method: ast.stmt, members: set[str]) -> bool:

@@ -1,0 +1,81 @@
+"""Notes on the lines that were left out of a program, where that may not be what was meant."""
+
+import ast
+from collections.abc import Iterator, Sequence
+
+from sandlab.checker.observer import known_effects
+from sandlab.checker.steps import Known
+from sandlab.checker.track import Track
+from sandlab.checker.verdicts import Verdict
+from sandlab.program import statements
+from sandlab.program.cells import WHOLE_FILE, Cell, Statement
+from sandlab.program.outline import LineEffect, Outline, outline_of
+from sandlab.support.errors import clipped
+from sandlab.support.faults import Status
+
+LEFT_OUT = "This was left out, because it went wrong at"
+MOST_NOTES = 3  # under one verdict
+
+
+def with_doubts(
+    verdicts: list[Verdict], track: Track, cells: Sequence[Cell], known: Known
+) -> list[Verdict]:
+    """A cell's notes go under its own verdict, and a file's under the first that fails."""
+    doubts = list(_doubts(track, cells, known))
+    if not (doubts and verdicts):
+        return verdicts
+    begun = [verdict for verdict in verdicts if verdict.status != Status.NOT_STARTED]
+    files_own = next((one for one in begun if one.fault), begun[-1] if begun else verdicts[0])
+
+    def is_about(verdict: Verdict, cell: Cell) -> bool:
+        if cell.task == WHOLE_FILE:
+            return verdict is files_own
+        return (verdict.task, verdict.title) == (
+            cell.task,
+            track.task(cell.task).title_of(cell.name),
+        )
+
+    noted = []
+    for verdict in verdicts:
+        notes = [note for cell, note in doubts if is_about(verdict, cell)][:MOST_NOTES]
+        noted.append(verdict._replace(notes=[*verdict.notes, *notes]) if notes else verdict)
+    return noted
+
+
+def _doubts(track: Track, cells: Sequence[Cell], known: Known) -> Iterator[tuple[Cell, str]]:
+    effects = known_effects(cells, known)
+    for group in (track.required_cells(cells), track.optional_cells(cells)) if effects else ():
+        outline = outline_of([cell for cell in group if not cell.syntax_fault()], track.names)
+        demos = outline.demos(effects)
+        for statement in (one for one in effects if one in demos):
+            if note := _note(statement, effects[statement], outline):
+                yield statement.cell, note
+
+
+def _note(statement: Statement, effect: LineEffect, outline: Outline) -> str:
+    cell, number = statement.origin
+    line = f"{cell.label}, line {number}: `{clipped(cell.lines[number - 1].strip())}`"
+    is_a_change = outline.looks_like_a_change(statement)
+    if fault := effect.fault:
+        if fault.status == Status.TIMED_OUT and not is_a_change:
+            return f"This takes a while, so it was taken for a demo and left out, at {line}"
+        # Such as `Sandbox(sim)`: a demo may use all that its notebook has.
+        needs_the_notebook = cell.task != WHOLE_FILE and fault.found.startswith("NameError")
+        return "" if needs_the_notebook and not is_a_change else f"{LEFT_OUT} {line} {fault.found}"
+    if effect.is_slow and effect.changed & outline.nice_to_have:
+        return f"This takes a while and no task needs it, so it was left out, at {line}"
+    if not (effect.has_printed or effect.changed or is_a_change) and _is_a_library_call(statement):
+        return f"This changes nothing that sandlab can see, so it was left out, at {line}"
+    return ""
+
+
+def _is_a_library_call(statement: Statement) -> bool:
+    """Such as `warnings.simplefilter("error")`, which may be meant as a setting."""
+    node = statement.node
+    if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
+        return False
+    name = statements.root_name(node.value.func)
+    for one in statement.cell.tree.body:
+        if isinstance(one, statements.Import) and name in statements.binds(one):
+            return "sandlab" not in ast.unparse(one)  # Our own tools are all for demos.
+    return False

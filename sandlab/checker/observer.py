@@ -1,0 +1,202 @@
+"""Finding what each doubtful statement does. That is a step of checking, and so is done once."""
+
+import sys
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import cache, partial
+
+from sandlab.checker import limits
+from sandlab.checker.steps import Known, Result, Steps, statement_step
+from sandlab.checker.track import Track
+from sandlab.odds.seeding import fixed_entropy
+from sandlab.program import library_settings
+from sandlab.program.assembly import Source, source_of
+from sandlab.program.cells import WHOLE_FILE, Cell, Statement, statements_of
+from sandlab.program.loading import Execute, Program, placed
+from sandlab.program.outline import (
+    COUNTS,
+    DICE,
+    Effects,
+    LineEffect,
+    Outline,
+    is_plainly_kept,
+    outline_of,
+)
+from sandlab.program.rehearsal import LineWatcher, attempt
+from sandlab.support.errors import CAUSES
+from sandlab.support.faults import Fault
+from sandlab.support.time_limit import Stopped
+
+AS_WRITTEN = "effect of"
+WITH_THE_MODEL = "effect, beside the model, of"
+LEADING_UP = "rehearsal of"
+REHEARSED_MODULE = "sandlab_rehearsal"
+
+RunIn = Callable[[Program], Execute]  # how to run the statements of this program
+Stage = Callable[
+    [Source, Collection[str], RunIn], None
+]  # loads it, with the model's for these parts
+
+
+def known_effects(cells: Sequence[Cell], known: Known) -> dict[Statement, LineEffect]:
+    """All that earlier checks of these cells have seen. Nothing is run."""
+    effects = {}
+    for statement in statements_of(cell for cell in cells if not cell.syntax_fault()):
+        names = (statement_step(cells, statement, how) for how in (AS_WRITTEN, WITH_THE_MODEL))
+        if seen := [_effect(statement, known[name]) for name in names if name in known]:
+            effects[statement] = next(filter(_has_changed_something, seen), seen[0])
+    return effects
+
+
+def _effect(statement: Statement, result: Result) -> LineEffect:
+    if (fault := result.fault) is None:
+        return LineEffect(frozenset(result.changed), result.was_slow, result.has_printed)
+    # Only a runner that has lost its process reports a fault with no place.
+    is_fatal = not fault.place or fault.found == CAUSES[MemoryError]
+    return LineEffect(fault=placed(statement.origin, fault), is_fatal=is_fatal)
+
+
+def _has_changed_something(effect: LineEffect) -> bool:
+    return bool(effect.changed - {DICE}) and not effect.fault
+
+
+class Observer:
+    def __init__(self, track: Track, cells: Sequence[Cell], steps: Steps) -> None:
+        self._track, self._cells, self._steps = track, cells, steps
+
+    def effects(self, cells: Sequence[Cell], stage: Stage, has_a_model: bool = True) -> Effects:
+        """`cells` make up one module. Each is watched as it stood at its own task."""
+        cells = [cell for cell in cells if not cell.syntax_fault()]
+        cells.sort(key=lambda cell: () if cell.task == WHOLE_FILE else cell.position)
+        for task in sorted({cell.task for cell in cells if _may_have_doubts(self._track, cell)}):
+            so_far = [cell for cell in cells if cell.task <= task]
+            outline = outline_of(so_far, self._track.names)
+            own = [statement for statement in outline.doubtful if statement.cell.task == task]
+            self._watch(so_far, own, AS_WRITTEN, stage, ())
+            if has_a_model and (parts := self._parts_before(task)):
+                again = self._owed_another_try(own, outline, parts)
+                self._watch(so_far, again, WITH_THE_MODEL, stage, parts)
+        effects = known_effects(self._cells, self._steps.known)
+        return {statement: one for statement, one in effects.items() if statement.cell in cells}
+
+    def _parts_before(self, task: int) -> list[str]:
+        firsts = self._track.introduced.items()
+        return [part for part, first in firsts if first < task or task == WHOLE_FILE]
+
+    def _owed_another_try(
+        self, own: list[Statement], outline: Outline, parts: list[str]
+    ) -> list[Statement]:
+        """`fill(TABLE)` may have crashed, or done nothing, only because `fill` is wrong."""
+        effects = known_effects(self._cells, self._steps.known)
+        names = {part.partition(".")[0] for part in parts}
+        found = []
+        for statement in own:
+            effect = effects.get(statement, COUNTS)
+            is_settled = effect.has_printed or effect.is_slow or _has_changed_something(effect)
+            is_unsafe = effect.fault and effect.fault.stops_work
+            if not (is_settled or is_unsafe) and outline.looks_like_a_change(statement):
+                found.append(statement)
+        return found if any(outline.uses(one.node) & names for one in found) else []
+
+    def _watch(
+        self,
+        cells: list[Cell],
+        wanted: list[Statement],
+        how: str,
+        stage: Stage,
+        parts: Collection[str],
+    ) -> None:
+        known = self._steps.known
+        steps = {statement: statement_step(self._cells, statement, how) for statement in wanted}
+        while pending := {one: name for one, name in steps.items() if name not in known}:
+            effects = known_effects(self._cells, known) | dict.fromkeys(pending, COUNTS)
+            source = source_of(cells, self._track.names, effects)
+            take = _Take(self._cells, self._steps, outline_of(cells, self._track.names), pending)
+            if not pending.keys().isdisjoint(source.statements):
+                self._apart(partial(stage, source, parts, take.run_in))
+            if not take.is_spoiled:  # Otherwise the rest are watched in a fresh program.
+                return
+
+    def _apart(self, work: Callable[[], None]) -> None:
+        """Whether or not there was a rehearsal, the steps after it go the same way."""
+        names = [self._track.module, self._track.second_module]
+        modules = {name: sys.modules[name] for name in names if name in sys.modules}
+        try:
+            with fixed_entropy(), suppress(Exception, Stopped):  # The real loading will meet that.
+                work()
+        finally:
+            sys.modules.update(modules)
+            library_settings.put_in_force({})
+
+
+class _Take:
+    """One loading of a program, in which the pending statements are watched."""
+
+    def __init__(
+        self, cells: Sequence[Cell], steps: Steps, outline: Outline, pending: dict[Statement, str]
+    ) -> None:
+        self.is_spoiled = False  # by a statement that changed something, and then did not end
+        self._cells, self._steps, self._outline, self._pending = cells, steps, outline, pending
+
+    def run_in(self, program: Program) -> Execute:
+        return partial(self._run, LineWatcher(program, self._outline, limits.STATEMENT_SECONDS))
+
+    def _run(
+        self, watcher: LineWatcher, statement: Statement, execute: Callable[[], None]
+    ) -> Fault | None:
+        if self.is_spoiled:
+            return None
+        if statement not in self._pending:
+            watcher.look_away()
+            return self._lead_up(statement, execute)
+        with self._steps.taking(name := self._pending[statement]):
+            effect = watcher.watch(statement, execute)
+        self.is_spoiled = bool(effect.fault and effect.changed)
+        result = Result(
+            effect.fault, (), (), sorted(effect.changed), effect.is_slow, effect.has_printed
+        )
+        self._steps.record(name, result)
+        return effect.fault
+
+    def _lead_up(self, statement: Statement, execute: Callable[[], None]) -> Fault | None:
+        """A step of its own: what hangs here may not hang once the model stands in."""
+        name = statement_step(self._cells, statement, LEADING_UP)
+        if name in self._steps.known:
+            return self._steps.known[name].fault
+        with self._steps.taking(name):
+            fault = attempt(statement, execute, limits.STATEMENT_SECONDS).fault
+        if fault and fault.stops_work:
+            self._steps.record(name, Result(fault))
+        return fault
+
+
+def is_watched(track: Track, cell: Cell) -> bool:
+    """A cell that must run, such as one that films a world, is a demo by its task's own word."""
+    return cell.task == WHOLE_FILE or not track.task(cell.task).must_run
+
+
+def _may_have_doubts(track: Track, cell: Cell) -> bool:
+    return is_watched(track, cell) and not all(map(is_plainly_kept, cell.tree.body))
+
+
+@cache
+def _known_of_ours(track: Track) -> Known:
+    return {}
+
+
+def our_source(track: Track, cells: Sequence[Cell]) -> Source:
+    """For a teacher's answers. Their lines count just as a learner's do."""
+
+    def stage(source: Source, parts: Collection[str], run_in: RunIn) -> None:
+        program = Program(REHEARSED_MODULE, track.names)
+        program.load(source, run_in(program))
+
+    observer = Observer(track, cells, Steps(_known_of_ours(track)))
+    effects = dict(observer.effects(cells, stage, has_a_model=False))
+    outline = outline_of(cells, track.names)
+    for statement, effect in effects.items():
+        # Without its file the model would be wrong in silence. So it is tried at each loading.
+        lacks_a_file = effect.fault and effect.fault.found.startswith("FileNotFoundError")
+        if lacks_a_file and outline.looks_like_a_change(statement):
+            effects[statement] = COUNTS
+    return source_of(cells, track.names, effects)
