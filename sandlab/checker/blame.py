@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from sandlab.checker import model_guard, optional_tasks
 from sandlab.checker.borrowed_faults import with_its_origin
+from sandlab.checker.doubts import LEFT_OUT, with_doubts
 from sandlab.checker.inspection import LOADING, Inspection
 from sandlab.checker.later_work import LATER_WORK, later_parts
 from sandlab.checker.loader import Loader
@@ -23,8 +24,6 @@ from sandlab.program.salvage import salvaged
 from sandlab.support.faults import Fault, Status
 from sandlab.support.objects import patched
 from sandlab.support.time_limit import pretend_to_sleep, processor_time_limit
-
-LEFT_OUT = "This was left out, because it went wrong at"
 
 
 @contextmanager
@@ -49,6 +48,9 @@ class Examiner:
         self.faulty: dict[str, tuple[int, Fault | None]] = {}
 
     def verdicts(self, last: int | None) -> list[Verdict]:
+        return with_doubts(self._verdicts(last), self.track, self.cells, self.steps.known)
+
+    def _verdicts(self, last: int | None) -> list[Verdict]:
         tasks = self.track.required_up_to(last)
         with exam_conditions(self.track):
             if self.whole:

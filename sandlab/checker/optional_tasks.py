@@ -10,7 +10,6 @@ from sandlab.checker import limits, model_guard, slips
 from sandlab.checker.edits import Edit
 from sandlab.checker.explain import clash_fault
 from sandlab.checker.loader import Loader
-from sandlab.checker.second_module import second_source
 from sandlab.checker.steps import Result, step_name
 from sandlab.checker.track import Track
 from sandlab.checker.trial import Finding
@@ -101,7 +100,7 @@ def _smoke_tested(
     with loader.at(track.required[-1].number, stand_ins) as first:
         try:
             program = loader.second_module(first)
-            source = second_source(track, loader.cells)
+            source = loader.optional_source
             faults = [clash_fault(*c, cell) for c in source.clashes if cell in (c.earlier, c.later)]
             faults += [problem.fault for problem in program.problems if problem.origin[0] == cell]
             notes = [

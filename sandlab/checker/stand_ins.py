@@ -7,9 +7,10 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from sandlab.checker.observer import our_source
 from sandlab.checker.track import Track
-from sandlab.program.assembly import Source, assemble
-from sandlab.program.cells import Cell
+from sandlab.program.assembly import Source
+from sandlab.program.cells import Cell, Statement
 from sandlab.program.loading import Execute, Program, run_ours
 from sandlab.program.statements import Function
 
@@ -26,7 +27,7 @@ def model_source(track: Track, version: int | None) -> Source:
 
 def model_assembly(track: Track, cells: list[Cell]) -> Source:
     """Its helper methods get names of their own, since a learner's may be called the same."""
-    source = assemble(cells, track.names)
+    source = our_source(track, cells)
     lines = source.lines
     classes = [node for cell in cells for node in cell.tree.body if isinstance(node, ast.ClassDef)]
     for owner, member in ((cls.name, node) for cls in classes for node in cls.body):
@@ -92,10 +93,28 @@ def stand_in(
             members = {part for part in parts if part.startswith(f"{name}.")}
             if members:
                 _put_members(track, program, ours, members, wrap, with_helpers)
-            if program.has(name):
+            if isinstance(ours, type) and program.has(name):
                 model.space[name] = program[name]
 
-    model.load(model_source(track, version), run_ours, after=exchange)
+    source = model_source(track, version)
+    standing_in = {task.number for task in track.required if set(task.parts) & set(parts)}
+    own_tables: set[str] = set()  # which a task that stands in has added to
+
+    def run(statement: Statement, execute: Callable[[], None]) -> None:
+        altered = source.altered_by(statement) & track.names
+        if statement.cell.task in standing_in:
+            own_tables.update(altered)
+        elif any(isinstance(model.find(name), type) and name not in parts for name in altered):
+            return  # The learner's own cell has to do that to their class.
+        execute()
+
+    model.load(source, run, after=exchange)
+    # Only now, or the model's `SCORES.sort()` would sort the learner's list.
+    for name in track.names & model.space.keys():
+        if name in parts and not isinstance(model.space[name], type):
+            program.put(name, model.space[name])
+        elif program.has(name) and name not in own_tables:
+            model.space[name] = program[name]
 
 
 def _put_members(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sandlab.checker.blame import LEFT_OUT
+from sandlab.checker.doubts import LEFT_OUT
 from sandlab.checker.model_guard import BORROWED
 from sandlab.checker.track import Track, tasks_text
 from sandlab.course import scores
