@@ -40,8 +40,12 @@ Stage = Callable[
 
 def known_effects(cells: Sequence[Cell], known: Known) -> dict[Statement, LineEffect]:
     """All that earlier checks of these cells have seen. Nothing is run."""
-    effects = {}
+    effects: dict[Statement, LineEffect] = {}
+    if not any(AS_WRITTEN in name for name in known):  # Most programs have no doubtful line.
+        return effects
     for statement in statements_of(cell for cell in cells if not cell.syntax_fault()):
+        if is_plainly_kept(statement.node):
+            continue
         names = (statement_step(cells, statement, how) for how in (AS_WRITTEN, WITH_THE_MODEL))
         if seen := [_effect(statement, known[name]) for name in names if name in known]:
             effects[statement] = next(filter(_has_changed_something, seen), seen[0])
@@ -153,7 +157,10 @@ class _Take:
             effect = watcher.watch(statement, execute)
         self.is_spoiled = bool(effect.fault and effect.changed)
         result = Result(
-            effect.fault, (), (), sorted(effect.changed), effect.is_slow, effect.has_printed
+            effect.fault,
+            changed=sorted(effect.changed),
+            was_slow=effect.is_slow,
+            has_printed=effect.has_printed,
         )
         self._steps.record(name, result)
         return effect.fault

@@ -31,18 +31,18 @@ KNOWN: dict[str, tuple[Callable[[], Any], Callable[[Any], None]]] = {
     "digits": (sys.get_int_max_str_digits, sys.set_int_max_str_digits),
 }
 
-_usual: Settings = {}  # what the settings that are in force have replaced
+replaced: Settings = {}  # the usual values of those that are in force
 
 
 def put_in_force(settings: Settings) -> None:
     """These, in place of those of the last program."""
-    while _usual:
-        name, value = _usual.popitem()
+    while replaced:
+        name, value = replaced.popitem()
         _, write = KNOWN[name]
         write(value)
     for name, value in settings.items():
         read, write = KNOWN[name]
-        _usual[name] = read()
+        replaced[name] = read()
         write(value)
 
 
@@ -57,4 +57,4 @@ def noted_in(settings: Settings) -> Iterator[None]:
         for name, (read, _) in KNOWN.items():
             if (value := read()) != before[name]:
                 settings[name] = value
-                _usual.setdefault(name, before[name])
+                replaced.setdefault(name, before[name])

@@ -75,8 +75,9 @@ class Program(ExitStack):
         return self.find(part) is not MISSING
 
     def __getitem__(self, part: str) -> Any:
-        self.use_settings()
-        value = self._value(part) if part in self.space else self.find(part)
+        if self.settings or library_settings.replaced:  # This runs for every particle of a case.
+            self.use_settings()
+        value = self.space[part] if part in self.space and not self._files else self.find(part)
         if value is MISSING:
             raise NameError(f"name {part!r} is not defined")
         return value
