@@ -9,7 +9,7 @@ from sandlab.checker.track import Track
 from sandlab.checker.verdicts import Verdict
 from sandlab.program import statements
 from sandlab.program.cells import WHOLE_FILE, Cell, Statement
-from sandlab.program.outline import LineEffect, Outline, outline_of
+from sandlab.program.outline import LineEffect, ProgramOutline, outline_of
 from sandlab.support.errors import clipped
 from sandlab.support.faults import Status
 
@@ -52,7 +52,7 @@ def _doubts(track: Track, cells: Sequence[Cell], known: Known) -> Iterator[tuple
                 yield statement.cell, note
 
 
-def _note(statement: Statement, effect: LineEffect, outline: Outline) -> str:
+def _note(statement: Statement, effect: LineEffect, outline: ProgramOutline) -> str:
     cell, number = statement.origin
     line = f"{cell.label}, line {number}: `{clipped(cell.lines[number - 1].strip())}`"
     is_a_change = outline.looks_like_a_change(statement)

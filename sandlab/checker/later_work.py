@@ -32,11 +32,14 @@ def add_later_work(program: Program, setting: Setting) -> None:
     begun = {
         part.partition(".")[0] for part, task in track.introduced.items() if task <= setting.task
     }
-    for name in track.names - begun:
-        program.space.pop(name, None)
+    later = later_parts(track, track.task(setting.task))
+    if setting.with_own_later_work:
+        later = [part for part in later if not program.has(part)]
+    else:
+        for name in track.names - begun:
+            program.space.pop(name, None)
     methods = [part for part in setting.stand_ins if "." in part]
-    parts = [*later_parts(track, track.task(setting.task)), *methods]
-    stand_in(track, program, parts, None, with_helpers=True)
+    stand_in(track, program, [*later, *methods], None, with_helpers=True)
 
 
 class Sampler(Trial):
@@ -51,8 +54,7 @@ class Sampler(Trial):
         self.found += [(case, slack, self._replaced) for case in islice(cases, SAMPLED_FROM)]
 
     def sample(self) -> list[Comparison]:
-        with suppress(Exception):  # A check that is broken says so at its own task.
-            self.run()
+        self.run()
         chosen = []
         for case, slack, replaced in self.found[:: -(-len(self.found) // CASES_A_PART) or 1]:
             with self.replacing(replaced):
@@ -62,7 +64,9 @@ class Sampler(Trial):
 
 @cache
 def sample_of(track: Track, part: str) -> list[Comparison]:
-    return Sampler(Setting(track, track.required[-1].number, part)).sample()
+    with suppress(Exception, SystemExit):  # A check that is broken says so at its own task.
+        return Sampler(Setting(track, track.required[-1].number, part)).sample()
+    return []
 
 
 class LaterTrial(Trial):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache, partial
 
 from sandlab.checker import limits
+from sandlab.checker.scratch import among_the_handouts
 from sandlab.checker.steps import Known, Result, Steps, statement_step
 from sandlab.checker.track import Track
 from sandlab.odds.seeding import fixed_entropy
@@ -18,7 +19,7 @@ from sandlab.program.outline import (
     DICE,
     Effects,
     LineEffect,
-    Outline,
+    ProgramOutline,
     is_plainly_kept,
     outline_of,
 )
@@ -88,7 +89,7 @@ class Observer:
         return [part for part, first in firsts if first < task or task == WHOLE_FILE]
 
     def _owed_another_try(
-        self, own: list[Statement], outline: Outline, parts: list[str]
+        self, own: list[Statement], outline: ProgramOutline, parts: list[str]
     ) -> list[Statement]:
         """`fill(TABLE)` may have crashed, or done nothing, only because `fill` is wrong."""
         effects = known_effects(self._cells, self._steps.known)
@@ -137,7 +138,11 @@ class _Take:
     """One loading of a program, in which the pending statements are watched."""
 
     def __init__(
-        self, cells: Sequence[Cell], steps: Steps, outline: Outline, pending: dict[Statement, str]
+        self,
+        cells: Sequence[Cell],
+        steps: Steps,
+        outline: ProgramOutline,
+        pending: dict[Statement, str],
     ) -> None:
         self.is_spoiled = False  # by a statement that changed something, and then did not end
         self._cells, self._steps, self._outline, self._pending = cells, steps, outline, pending
@@ -196,14 +201,8 @@ def our_source(track: Track, cells: Sequence[Cell]) -> Source:
 
     def stage(source: Source, parts: Collection[str], run_in: RunIn) -> None:
         program = Program(REHEARSED_MODULE, track.names)
-        program.load(source, run_in(program))
+        with among_the_handouts(track):
+            program.load(source, run_in(program))
 
     observer = Observer(track, cells, Steps(_known_of_ours(track)))
-    effects = dict(observer.effects(cells, stage, has_a_model=False))
-    outline = outline_of(cells, track.names)
-    for statement, effect in effects.items():
-        # Without its file the model would be wrong in silence. So it is tried at each loading.
-        lacks_a_file = effect.fault and effect.fault.found.startswith("FileNotFoundError")
-        if lacks_a_file and outline.looks_like_a_change(statement):
-            effects[statement] = COUNTS
-    return source_of(cells, track.names, effects)
+    return source_of(cells, track.names, observer.effects(cells, stage, has_a_model=False))

@@ -19,6 +19,8 @@ class Result(NamedTuple):
     fault: Fault | None = None
     notes: Sequence[str] = ()
     leaned_on: Sequence[str] = ()  # the stand-ins that it used
+    blamed: int = 0  # the task at fault, if that may be an earlier one than was checked
+    cause: str = ""  # and its part
     # For a doubtful statement that was watched, these are the rest of its LineEffect.
     changed: Sequence[str] = ()
     was_slow: bool = False

@@ -14,7 +14,7 @@ from sandlab.program import statements
 from sandlab.program.assembly import Source
 from sandlab.program.cells import Cell, Statement, statements_of
 from sandlab.program.loading import MISSING, Execute, Program
-from sandlab.program.outline import Effects, Outline, outline_of
+from sandlab.program.outline import Effects, ProgramOutline, outline_of
 from sandlab.support.faults import Fault
 
 # Runs demos among the notebook's names, and returns whether they ran to their end.
@@ -36,7 +36,9 @@ class CellRun:
         self._given: dict[str, Any] = {}  # the program's names, as the notebook last got them
         self._rebound: dict[str, Any] = {}  # those of them that a demo has since set
 
-    def joined(self, program: Program, source: Source, outline: Outline, run: Execute) -> Execute:
+    def joined(
+        self, program: Program, source: Source, outline: ProgramOutline, run: Execute
+    ) -> Execute:
         """How to load this source, which may or may not be the one that holds the cell."""
         if self._cell not in source.cells:
             return run
@@ -102,7 +104,7 @@ class NotebookLoader(Loader):
         return self._cell_run.joined(program, source, outline, self.run)
 
 
-def _comes_after(line: Statement, demos: list[Statement], outline: Outline) -> bool:
+def _comes_after(line: Statement, demos: list[Statement], outline: ProgramOutline) -> bool:
     """Would it show if these demos ran after this line? They are safer on the whole program."""
     node = line.node
     if isinstance(node, statements.Definition | statements.Import):

@@ -21,7 +21,7 @@ from sandlab.program.cells import (
     room_to_recurse,
     statements_of,
 )
-from sandlab.program.outline import Effects, LineEffect, Outline, outline_of
+from sandlab.program.outline import Effects, LineEffect, ProgramOutline, outline_of
 
 INDENT = "    "
 
@@ -209,7 +209,7 @@ def _add_members(first: _Piece, reopened: _Piece) -> None:
 class _LoadingOrder:
     """Imports first, then Python's order, but for what a class needs from its later cells."""
 
-    def __init__(self, pieces: list[_Piece], outline: Outline, effects: Effects) -> None:
+    def __init__(self, pieces: list[_Piece], outline: ProgramOutline, effects: Effects) -> None:
         self.ordered: list[_Piece] = []
         self._outline = outline
         self._waiting = dict.fromkeys(pieces)

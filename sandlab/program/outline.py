@@ -44,17 +44,17 @@ Effects = Mapping[Statement, LineEffect]
 COUNTS = LineEffect(frozenset([SURROUNDINGS]))  # for a statement that is to be kept in any case
 
 
-def outline_of(cells: Sequence[Cell], names: Collection[str]) -> "Outline":
+def outline_of(cells: Sequence[Cell], names: Collection[str]) -> "ProgramOutline":
     """The cells must all parse. `names` are the assignment's top-level names."""
     return _outline(tuple(cells), frozenset(names))
 
 
 @lru_cache(maxsize=32)
-def _outline(cells: tuple[Cell, ...], names: frozenset[str]) -> "Outline":
-    return Outline(cells, names)
+def _outline(cells: tuple[Cell, ...], names: frozenset[str]) -> "ProgramOutline":
+    return ProgramOutline(cells, names)
 
 
-class Outline:
+class ProgramOutline:
     """Across several files it goes by bare names, which may keep too much but never too little."""
 
     @room_to_recurse()

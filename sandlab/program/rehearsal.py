@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, nullcontext
 from sandlab.program import statements
 from sandlab.program.cells import Statement
 from sandlab.program.loading import Program, load_fault
-from sandlab.program.outline import DICE, SEED, SURROUNDINGS, LineEffect, Outline
+from sandlab.program.outline import DICE, SEED, SURROUNDINGS, LineEffect, ProgramOutline
 from sandlab.program.snapshot import Snapshot
 from sandlab.support.errors import is_dangerous
 from sandlab.support.time_limit import Stopped, guarded
@@ -21,7 +21,7 @@ DEMO_SECONDS = 0.3  # for a statement that handles none of the program's data
 class LineWatcher:
     """Watches some of the statements of one program, as it loads. The program is then spent."""
 
-    def __init__(self, program: Program, outline: Outline, seconds: float) -> None:
+    def __init__(self, program: Program, outline: ProgramOutline, seconds: float) -> None:
         self._program, self._outline, self._seconds = program, outline, seconds
         self._inherited = {name for name in program.space if not name.startswith("__")}
         self._latest: Snapshot | None = None

@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
-from sandlab.course.handouts import content, handouts
+from sandlab.course.handouts import handouts
 from sandlab.course.launch import LAB_SETTINGS, WELCOME, first_notebook
+from sandlab.course.requirements import read_requirements
 from sandlab.course.workspace import MARKER, MARKER_TEXT
-from sandlab.site import front_page, output_folder, runtime, tools, wheels
-from sandlab.support import files
+from sandlab.site import course_wheels, front_page, output_folder, runtime, tools, wheels
 
 HERE = Path(__file__).parent
 # lab/ and worker/ reach into this version's file system and kernel. tests/browser covers them.
@@ -29,9 +29,10 @@ STEPS = 5
 def build(output: Path, course: Path | None, say: Callable[[str], None]) -> None:
     """Nothing in `output` changes until the new site is whole."""
     output_folder.require_ours_or_new(output, course)
+    requirements = read_requirements(course)
     for program in ("npm", "node"):
         tools.node_program(program)
-    given = {name: _served(path) for name, path in handouts(course).items()}
+    given = {name: runtime.served(path) for name, path in handouts(course).items()}
     with TemporaryDirectory(prefix="sandlab-site-") as scratch:
         work = Path(scratch).resolve()
         site, root, lite = work / "site", work / "root", work / "jupyterlite"
@@ -43,7 +44,8 @@ def build(output: Path, course: Path | None, say: Callable[[str], None]) -> None
         say(f"2/{STEPS} Fetching the browser's packages with pip...")
         lines = wheels.declared() + runtime.tested_versions(pyodide, ["ipython", "micropip"])
         own = sorted(lite.glob("share/**/pypi/*.whl"))
-        for wheel in wheels.resolve(lines, own, partial(wheels.download, folder=work)):
+        fetch = partial(wheels.download, folder=work / "wheels")
+        for wheel in course_wheels.resolve(lines, requirements, own, fetch):
             wheels.unpack(wheel, root / runtime.PACKAGES, work / "data")
         runtime.add_sandlab(root, course)
 
@@ -64,15 +66,10 @@ def build(output: Path, course: Path | None, say: Callable[[str], None]) -> None
         output_folder.replace(output, site)
 
 
-def _served(path: Path) -> bytes:
-    if path.suffix.lower() == ".svg":  # JupyterLite can show only those that are plain ASCII.
-        return files.decode(path.read_bytes()).encode("ascii", "xmlcharrefreplace")
-    return content(path)
-
-
 def fetch_jupyterlite(folder: Path) -> None:
     """For this build alone, so that no learner's install has to hold it."""
-    tools.pip("install", "--no-compile", "--target", folder, *JUPYTERLITE)
+    failure = "pip could not fetch JupyterLite."
+    tools.pip(failure, "install", "--no-compile", "--target", folder, *JUPYTERLITE)
 
 
 def extensions_in(folder: Path) -> list[Path]:

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from sandlab.checker.observer import our_source
 from sandlab.checker.runners import ONLY_LOAD
-from sandlab.checker.stand_ins import our_program
+from sandlab.checker.stand_ins import model_program
 from sandlab.program import library_settings
+from tests.handed_in import write_all
 from tests.lab import QUICK, as_cells, as_file, by_python, giving, lab, notes, statuses
 from tests.programs import LEARNER, RUNNER, answers, check_cells, check_file, not_passed
 
@@ -72,10 +72,7 @@ def test_a_changing_line_counts_in_cells_files_and_the_model(tmp_path, start, li
         assert statuses(track, cells) == ["passed", "passed"]
         assert notes(track, cells) == ""
     assert statuses(track, as_cells(first, reader))[1] != "passed"
-    teachers = lab(tmp_path / "b", *later)
-    assert (
-        our_program(teachers, our_source(teachers, teachers.model_cells()))["task2"]() == expected
-    )
+    assert model_program(lab(tmp_path / "b", *later), None)["task2"]() == expected
 
 
 SCORES = "SCORES = [70, 55, 90]\nSCORES.sort()\ndef task1():\n    return SCORES[0]\n"
@@ -96,6 +93,15 @@ def test_a_line_that_is_slow_to_fill_a_table_is_waited_for(tmp_path):
         f"import time\n{slow}\nT = []\nx = measured()\nT.append(x)\ndef task1(): return T"
     )
     assert statuses(lab(tmp_path, *giving([1])), cells) == ["passed"]
+
+
+def test_a_line_can_fill_a_table_from_a_file_that_comes_with_the_notebooks(tmp_path):
+    write_all(tmp_path / "course", {"notebooks/words.txt": "a b"})
+    answer = "WORDS = []\nWORDS.extend(open('words.txt').read().split())\ndef task1(): return WORDS"
+    track = lab(tmp_path / "course", answer)
+    assert statuses(track, as_cells(answer), RUNNER) == ["passed"]
+    assert statuses(track, as_cells(*giving(["a", "b"])), RUNNER) == ["passed"]
+    assert statuses(track, as_cells(*giving([])), RUNNER) == ["failed"]
 
 
 DEMOS = {

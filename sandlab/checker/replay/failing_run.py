@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 from sandlab.checker import explain
-from sandlab.checker.cases import Case, hearing_of_start
+from sandlab.checker.cases import Case, hearing_of_start, nearest
 from sandlab.checker.measure import Measured, Odds
 from sandlab.checker.replay.choosing import select_for_case
 from sandlab.checker.replay.recording import StepRecorder
@@ -85,7 +85,8 @@ class _Search:
         self._follow_branches()
         run = next(filter(self._goes_wrong, self._recordings()), None)
         run = run or self._recorded(self._traced(seeded(0)), seeded(0))
-        fault = self._fault._replace(printed=_first_lines(run.printed), rolls=self._tree())
+        printed = "" if self._case.shows_printing else _first_lines(run.printed)
+        fault = self._fault._replace(printed=printed, rolls=self._tree())
         if not run.steps:
             return fault
         return fault._replace(replay=run.replay(self._about(run), self._ending(run)))
@@ -94,6 +95,8 @@ class _Search:
         self._dice.hear = tracer.hear
         with hearing_of_start(tracer.end_set_up):
             tracer.run(partial(self._case.run, self._program))
+        if self._odds and not (tracer.error or tracer.was_stopped):
+            tracer.result = nearest(self._case, self._odds[0], tracer.result)
 
     def _follow_branches(self) -> None:
         def follow() -> None:
@@ -143,8 +146,7 @@ class _Search:
             return len(yours.odds) == 1
         if run.error or run.result in yours.odds or run.result in expected:
             return not run.error and run.result == explain.too_common(expected, yours)
-        # Code that remembers its earlier calls goes wrong in a new way each time.
-        return not (len(expected) == 1 and self._case.accepts(next(iter(expected)), run.result))
+        return True  # Code that remembers its earlier calls goes wrong in a new way each time.
 
     def _tree(self) -> Fork | None:
         if not (self._odds and self._fault.outcomes and self._chances):

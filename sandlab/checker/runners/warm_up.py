@@ -8,12 +8,13 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 
-from sandlab.checker.blame import exam_conditions
+from sandlab.checker.blame import SESSIONS, exam_conditions
 from sandlab.checker.cases import Case
 from sandlab.checker.later_work import later_parts, sample_of
+from sandlab.checker.sessions.rounds import rounds
 from sandlab.checker.stand_ins import model_program
 from sandlab.checker.track import Track
-from sandlab.checker.trial import ONE_POINT, Setting, Trial
+from sandlab.checker.trial import ONE_POINT, Setting, Trial, do_nothing
 from sandlab.program.assembly import assemble
 from sandlab.program.cells import WHOLE_FILE, Cell
 
@@ -38,12 +39,12 @@ class ModelTrial(Trial):
 @cache
 def prepare_task(track: Track, number: int) -> None:
     task = track.task(number)
-    for part in task.parts:
-        yours, model = (model_program(track, number) for _ in range(2))
-        with (
-            exam_conditions(track),
-            suppress(Exception),
-        ):  # A check that is broken says so when it is run.
-            ModelTrial(Setting(track, number, part), yours, model, lambda: None).run()
-    for part in later_parts(track, task):
-        sample_of(track, part)
+    with exam_conditions(track):
+        for part in task.parts:
+            with suppress(Exception, SystemExit):  # A check that is broken says so when it is run.
+                yours, model = (model_program(track, number) for _ in range(2))
+                ModelTrial(Setting(track, number, part), yours, model, lambda: None).run()
+        for part in later_parts(track, task):
+            sample_of(track, part)
+        with suppress(Exception):
+            rounds(Setting(track, number, SESSIONS), track.written_in(task), do_nothing)
