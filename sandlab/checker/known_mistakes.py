@@ -9,12 +9,13 @@ from typing import Any
 
 from sandlab.checker import limits
 from sandlab.checker.cases import Case, counts_as
+from sandlab.checker.observer import our_source
 from sandlab.checker.stand_ins import our_program
 from sandlab.checker.track import Track
 from sandlab.checker.trial import ONE_POINT, Comparison, Finding, Setting, Trial, Wrong
 from sandlab.odds.branches import MOST_BRANCHES, branches, summed
 from sandlab.odds.patching import DicePatch
-from sandlab.program.assembly import Source, assemble
+from sandlab.program.assembly import Source
 from sandlab.program.cells import Cell
 from sandlab.program.loading import Program
 from sandlab.support.time_limit import Stopped, guarded
@@ -37,7 +38,7 @@ def wrong_cells(track: Track, task: int, edit: Sequence[str]) -> list[Cell]:
 
 @lru_cache(maxsize=256)
 def _wrong_source(track: Track, task: int, edit: tuple[str, ...]) -> Source:
-    return assemble(wrong_cells(track, task, edit), track.names)
+    return our_source(track, wrong_cells(track, task, edit))
 
 
 def mistaken_programs(setting: Setting) -> Iterator[tuple[str, Callable[[], Program]]]:

@@ -5,8 +5,10 @@ from functools import cache, partial
 from typing import Any
 
 from sandlab.checker.model_helpers import PREFIX, with_own_helpers
+from sandlab.checker.observer import our_source
 from sandlab.checker.track import Track
-from sandlab.program.assembly import Origin, Source, assemble
+from sandlab.program.assembly import Source
+from sandlab.program.cells import Statement
 from sandlab.program.loading import Execute, Program
 
 MODEL_MODULE = "sandlab_model"
@@ -17,7 +19,7 @@ Wrap = Callable[[str, Any], Any]
 @cache
 def model_source(track: Track, version: int | None) -> Source:
     """The model answer as it stands after task `version`, or at the end."""
-    return assemble(track.model_cells(version), track.names)
+    return our_source(track, track.model_cells(version))
 
 
 def our_program(track: Track, source: Source, task: int | None = None) -> Program:
@@ -31,12 +33,12 @@ def our_program(track: Track, source: Source, task: int | None = None) -> Progra
 
 
 def _noting_crashes(
-    crashes: dict[int | None, Exception], origin: Origin, execute: Callable[[], None]
+    crashes: dict[int | None, Exception], statement: Statement, execute: Callable[[], None]
 ) -> None:
     try:
         execute()
     except Exception as error:
-        crashes.setdefault(origin[0].task, error)
+        crashes.setdefault(statement.cell.task, error)
 
 
 def model_program(track: Track, version: int | None) -> Program:
@@ -94,10 +96,27 @@ def stand_in(
                 _put_members(
                     track, program, ours, members, wrap, unmarked if with_helpers else None
                 )
-            if program.has(name):
+            if isinstance(ours, type) and program.has(name):
                 model.space[name] = program[name]
 
-    model.load(source, partial(_noting_crashes, crashes), after=exchange)
+    standing_in = {task.number for task in track.required if set(task.parts) & set(parts)}
+    own_tables: set[str] = set()  # which a task that stands in has added to
+
+    def run(statement: Statement, execute: Callable[[], None]) -> None:
+        altered = source.altered_by(statement) & track.names
+        if statement.cell.task in standing_in:
+            own_tables.update(altered)
+        elif any(isinstance(model.find(name), type) and name not in parts for name in altered):
+            return  # The learner's own cell has to do that to their class.
+        _noting_crashes(crashes, statement, execute)
+
+    model.load(source, run, after=exchange)
+    # Only now, or the model's `SCORES.sort()` would sort the learner's list.
+    for name in track.names & model.space.keys():
+        if name in parts and not isinstance(model.space[name], type):
+            program.put(name, model.space[name])
+        elif program.has(name) and name not in own_tables:
+            model.space[name] = program[name]
 
 
 def _put_members(
