@@ -83,7 +83,7 @@ def measure(checkout: Path, folder: Path) -> dict[str, float]:
     }
 
 
-def main(commit: str = "0a91f06") -> None:
+def main(commit: str = "674b2f4") -> None:
     with tempfile.TemporaryDirectory() as scratch:
         earlier = Path(scratch, "earlier")
         archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)

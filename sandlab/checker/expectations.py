@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
         return f"{effects.printed_words(self.printed)}\n{ending}" if self.printed else ending
 
 
-class Expectation(NamedTuple):
+class ModelBehavior(NamedTuple):
     outcomes: dict[Outcome, Fraction]
     results: Odds | None  # the same odds, if the results are all that there is to see
     outline: Outline
@@ -50,7 +50,7 @@ class Expectation(NamedTuple):
     writes_files: bool
 
 
-def expectation(case: Case, model: Program, dice: DicePatch) -> Expectation:
+def model_behavior(case: Case, model: Program, dice: DicePatch) -> ModelBehavior:
     """Run the model down every branch of its dice."""
     shape, printer, written = Outline(), effects.Printer(sys.stdout), []
 
@@ -76,7 +76,7 @@ def expectation(case: Case, model: Program, dice: DicePatch) -> Expectation:
     prints = any(outcome.printed for outcome in outcomes)
     is_plain = not (raises or prints or any(written) or shape.names or shape.size > LARGE)
     results = {outcome.result: chance for outcome, chance in outcomes.items()}
-    return Expectation(outcomes, results if is_plain else None, shape, prints, any(written))
+    return ModelBehavior(outcomes, results if is_plain else None, shape, prints, any(written))
 
 
 @contextmanager
@@ -130,7 +130,7 @@ def _merged(outcomes: dict[Outcome, Fraction], tolerance: float | None) -> dict[
 class Witnessed(Case):
     """The same experiment, whose result is a whole Outcome."""
 
-    def __init__(self, case: Case, expected: Expectation, compares_printing: bool) -> None:
+    def __init__(self, case: Case, expected: ModelBehavior, compares_printing: bool) -> None:
         self.case, self.code, self.tried = case, case.code, case.tried
         self._expected, self.shows_printing = expected, compares_printing
         self.is_slow = expected.outline.size > LARGE

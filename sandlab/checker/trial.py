@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from sandlab.checker import explain, limits, model_guard
 from sandlab.checker.cases import Case, Snippet
-from sandlab.checker.expectations import Expectation, Witnessed, expectation, running_the_model
+from sandlab.checker.expectations import ModelBehavior, Witnessed, model_behavior, running_the_model
 from sandlab.checker.measure import Measured, Odds, OddsEstimator, TooSlow
 from sandlab.checker.scratch import keep_files, restore_files
 from sandlab.checker.track import Track
@@ -29,7 +29,7 @@ LOOK_AHEAD = 30  # cases after the first that fails, of which one may be plainer
 MOST_SHRINKING = 300  # smaller cases to try
 MOST_REMEMBERED = 50_000
 
-_expectations: dict[Any, Expectation] = {}
+_behaviors: dict[Any, ModelBehavior] = {}
 
 
 class Setting(NamedTuple):
@@ -219,11 +219,11 @@ class Trial:
     def comparison(self, case: Case, slack: Fraction = ONE_POINT) -> Comparison:
         case = case.case if isinstance(case, Witnessed) else case
         key = self._key(case)
-        if (expected := _expectations.get(key)) is None:
+        if (expected := _behaviors.get(key)) is None:
             with running_the_model(self.setting.track, case.code):
-                expected = expectation(case, self.model, self._model_dice)
-            if key and len(_expectations) < MOST_REMEMBERED:
-                _expectations[key] = expected
+                expected = model_behavior(case, self.model, self._model_dice)
+            if key and len(_behaviors) < MOST_REMEMBERED:
+                _behaviors[key] = expected
         self._compares_printing |= expected.prints
         self._has_ignored_printing |= not self._compares_printing
         if expected.results and not self._compares_printing:

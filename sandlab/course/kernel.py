@@ -18,7 +18,7 @@ from sandlab.course import missing_names, remarks, views
 from sandlab.course.cell_headers import header_first
 from sandlab.course.cell_run import CellRun, has_lines_to_run
 from sandlab.course.installed_tracks import load_track, track_names, using
-from sandlab.course.session import Session
+from sandlab.course.session import NotebookSession
 from sandlab.course.workspace import Workspace, course_at, nearest_root
 from sandlab.program.cells import WHOLE_FILE, Cell
 from sandlab.support.errors import crash_fault, suggestion
@@ -40,7 +40,7 @@ class CourseKernel:
             if self.course:
                 self.track = Workspace.find(self.folder).settings().tracks[0]
         self.unsaved_functions: set[str] = set()  # those that ordinary cells have defined
-        self._sessions: dict[str, Session] = {}
+        self._sessions: dict[str, NotebookSession] = {}
         shell.input_transformers_cleanup.insert(0, header_first)
         shell.events.register("pre_run_cell", self._before_a_cell)
         shell.events.register("post_run_cell", self._after_a_cell)
@@ -56,11 +56,13 @@ class CourseKernel:
     def course(self) -> Path | None:
         return course_at(self.folder)
 
-    def session(self, track: Track) -> Session:
+    def session(self, track: Track) -> NotebookSession:
         with using(self.course):
             track = load_track(track.name)  # The course may have been updated since.
         if track.name not in self._sessions:
-            session = Session(Workspace.find(self.folder), track, self.shell.user_ns, self.runner)
+            session = NotebookSession(
+                Workspace.find(self.folder), track, self.shell.user_ns, self.runner
+            )
             session.on_load = functools.partial(self._draw_worlds_as_pictures, session)
             self._sessions[track.name] = session
         self._sessions[track.name].follow(track)
@@ -74,7 +76,7 @@ class CourseKernel:
                 views.stopped("Your simulator cannot be added to until this is mended.", trouble)
             )
 
-    def _draw_worlds_as_pictures(self, session: Session) -> None:
+    def _draw_worlds_as_pictures(self, session: NotebookSession) -> None:
         formatters = self.shell.display_formatter.formatters
         for name, draw in session.track.pictures.items():
             if isinstance(cls := session.names.get(name), type):

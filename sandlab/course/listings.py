@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sandlab.course import views
 from sandlab.course.kernel import CourseKernel
-from sandlab.course.session import Session
+from sandlab.course.session import NotebookSession
 from sandlab.course.task_line import TaskLine, read_request
 from sandlab.course.views import View
 from sandlab.program.assembly import assemble
@@ -16,7 +16,7 @@ from sandlab.support.errors import Complaint
 MOST_VERSIONS = 8  # besides the latest that passes
 
 
-def earlier_versions(session: Session, asked: TaskLine) -> Iterator[View]:
+def earlier_versions(session: NotebookSession, asked: TaskLine) -> Iterator[View]:
     track, task, name = asked
     label = f"{track.label(task.number)} {name}".strip()
     versions = session.workspace.earlier(track, task.number, name)
@@ -43,7 +43,7 @@ def earlier_versions(session: Session, asked: TaskLine) -> Iterator[View]:
         )
 
 
-def methods_to_revise(session: Session, asked: TaskLine) -> Iterator[View]:
+def methods_to_revise(session: NotebookSession, asked: TaskLine) -> Iterator[View]:
     track, task, _ = asked
     source = assemble([c for c in session.required_cells() if c.task < task.number], track.names)
     if not track.revised_by(task):
@@ -93,7 +93,7 @@ def _saved_task(kernel: CourseKernel, line: str) -> Iterator[View]:
         yield views.message(f"You have not saved task {f'{task.number} {name}'.strip()} yet.")
 
 
-def model_answer(session: Session, asked: TaskLine) -> View:
+def model_answer(session: NotebookSession, asked: TaskLine) -> View:
     track, task, name = asked
     if not session.workspace.settings().offer_answers:
         hint = f"`%hint {track.label(task.number)}`"

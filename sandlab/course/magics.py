@@ -25,7 +25,7 @@ from sandlab.course import (
 )
 from sandlab.course.installed_tracks import load_track, using
 from sandlab.course.kernel import CourseKernel
-from sandlab.course.session import Session
+from sandlab.course.session import NotebookSession
 from sandlab.course.task_line import (
     TaskLine,
     is_untouched,
@@ -54,7 +54,7 @@ def plainly(magic: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def _say_what_runs(session: Session, task: Task, saved: Cell | None, code: str) -> None:
+def _say_what_runs(session: NotebookSession, task: Task, saved: Cell | None, code: str) -> None:
     track = session.track
     # A variable may hold a world that another cell made.
     theirs = {type(session.namespace.get(word)).__name__ for word in re.findall(r"\w+", code)}
@@ -81,7 +81,7 @@ class CourseMagics(Magics):
         super().__init__(shell)
         self.kernel = kernel
 
-    def _asked_for(self, line: str) -> tuple[Session, TaskLine]:
+    def _asked_for(self, line: str) -> tuple[NotebookSession, TaskLine]:
         """With no words, it is the task that was last run."""
         asked = read_request(line.strip() or self.kernel.last_task, self.kernel.track)
         return self.kernel.session(asked.track), asked
@@ -145,7 +145,7 @@ class CourseMagics(Magics):
         else:
             self._save_and_check(session, asked, cell, saved)
 
-    def _show_starter(self, session: Session, asked: TaskLine, saved: Cell | None) -> None:
+    def _show_starter(self, session: NotebookSession, asked: TaskLine, saved: Cell | None) -> None:
         track, task, name = asked
         verdict = session.verdict(task, name)
         note = "This cell is still the starter, so we checked the answer that you saved before."
@@ -158,7 +158,7 @@ class CourseMagics(Magics):
         self.kernel.load(track, task.number)
 
     def _save_and_check(
-        self, session: Session, asked: TaskLine, cell: Cell, before: Cell | None
+        self, session: NotebookSession, asked: TaskLine, cell: Cell, before: Cell | None
     ) -> None:
         track, task, name = asked
         cell = session.workspace.save(track, cell)

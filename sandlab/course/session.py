@@ -11,6 +11,7 @@ from typing import Any
 from sandlab.checker.observer import known_effects
 from sandlab.checker.optional_tasks import smoke_step
 from sandlab.checker.runners import ONLY_LOAD, Runner
+from sandlab.checker.stand_ins import model_program
 from sandlab.checker.steps import Known, Result
 from sandlab.checker.track import Task, Track
 from sandlab.checker.track_faults import track_fault
@@ -29,7 +30,7 @@ LOOK_AGAIN_SECONDS = 0.4
 ANSWERS_ARE_OFF = "# Your teacher has turned the model answers off.\n"
 
 
-class Session:
+class NotebookSession:
     def __init__(
         self, workspace: Workspace, track: Track, namespace: dict[str, Any], runner: Runner
     ) -> None:
@@ -211,6 +212,8 @@ class Session:
         missing = {part: task for part, task in writers.items() if task in skipped}
         self.borrowed = sorted(set(missing.values()))
         try:
+            for task in self.borrowed if self.track.version else ():
+                model_program(self.track, task)  # A teacher's answer that does not load raises.
             return loader.with_stand_ins(source, missing, max(skipped, default=0))
         except Exception as error:  # A learner's own errors are caught as each line is loaded.
             raise Complaint(track_fault(self.track, error).text()) from None

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from sandlab.checker.track import Track
 from sandlab.checker.verdicts import Verdict
 from sandlab.course import remarks
-from sandlab.course.session import Session
+from sandlab.course.session import NotebookSession
 from sandlab.program.cells import Cell, parts_written
 from sandlab.support.errors import near_miss
 from sandlab.support.faults import Fault, Status
@@ -16,7 +16,7 @@ MOST_LEFT_OUT = 4  # cells to try doing without, latest first
 MOST_NAMED = 4
 
 
-def notes(session: Session, verdict: Verdict, cell: Cell, before: Cell | None) -> list[str]:
+def notes(session: NotebookSession, verdict: Verdict, cell: Cell, before: Cell | None) -> list[str]:
     found = [remarks.replaced(session.track, cell, session.cells(), not verdict.fault)]
     if before and before != cell:
         found.append(_on_the_last_version(session, verdict, cell, before))
@@ -35,7 +35,9 @@ def no_longer_passing(passed: Sequence[Verdict], now: Sequence[Verdict]) -> Iter
             yield f"Without it, task {verdict.task}, {verdict.title}, no longer passes. {why}{at}"
 
 
-def _on_the_last_version(session: Session, verdict: Verdict, cell: Cell, before: Cell) -> str:
+def _on_the_last_version(
+    session: NotebookSession, verdict: Verdict, cell: Cell, before: Cell
+) -> str:
     label = session.track.label(cell.task)
     back = f"`{f'%earlier {label} {cell.name}'.strip()}` shows that one."
     task = session.track.task(cell.task)
@@ -58,7 +60,7 @@ def _on_the_last_version(session: Session, verdict: Verdict, cell: Cell, before:
     return ""
 
 
-def _on_what_takes_over(session: Session, cell: Cell, before: Cell) -> str:
+def _on_what_takes_over(session: NotebookSession, cell: Cell, before: Cell) -> str:
     """What this cell has dropped may live on in an older form, which hides the loss."""
     older = (c for c in session.cells() if c.task == cell.task and c.position < cell.position)
     for other in sorted(older, key=lambda c: c.position, reverse=True):
@@ -75,7 +77,7 @@ def _has_dropped_a_name(before: Cell, cell: Cell) -> bool:
     return not before.syntax_fault() and not parts_written(before) <= parts_written(cell)
 
 
-def _on_work_done_ahead(session: Session, cell: Cell) -> str:
+def _on_work_done_ahead(session: NotebookSession, cell: Cell) -> str:
     """A later task may lack what this one adds, or use a name that it has dropped."""
     track = session.track
     later = [
@@ -133,14 +135,16 @@ def _crashed_in(cell: Cell, fault: Fault) -> bool:
     return any(place.startswith(f"{cell.label},") for place in places)
 
 
-def _is_the_same_alone(session: Session, fault: Fault, cell: Cell, others: list[Cell]) -> bool:
+def _is_the_same_alone(
+    session: NotebookSession, fault: Fault, cell: Cell, others: list[Cell]
+) -> bool:
     alone = session.verdict(session.track.task(cell.task), cell.name, without=others).fault
     if alone and fault.advice:
         return alone.advice == fault.advice
     return alone is not None and (alone.found, alone.place) == (fault.found, fault.place)
 
 
-def _on_its_neighbors(session: Session, verdict: Verdict, cell: Cell) -> Iterator[str]:
+def _on_its_neighbors(session: NotebookSession, verdict: Verdict, cell: Cell) -> Iterator[str]:
     """A named cell that has been renamed or deleted is still loaded."""
     others = [c for c in session.cells() if c.task == cell.task and c.name != cell.name]
     if verdict.fault is None:
@@ -164,7 +168,7 @@ def _on_what_both_have(track: Track, cell: Cell, others: list[Cell]) -> Iterator
 
 
 def _on_whose_fault(
-    session: Session, fault: Fault, cell: Cell, others: list[Cell]
+    session: NotebookSession, fault: Fault, cell: Cell, others: list[Cell]
 ) -> Iterator[str]:
     home = next((c for c in others if _crashed_in(c, fault)), None)
     is_explained = not home and (fault.stops_work or fault.advice)

@@ -8,7 +8,7 @@ from pathlib import Path
 from sandlab.checker.runners.choice import new_runner
 from sandlab.checker.track import MAIN_TRACK
 from sandlab.course.installed_tracks import load_track
-from sandlab.course.session import Session
+from sandlab.course.session import NotebookSession
 from sandlab.course.workspace import Workspace, nearest_root
 
 
@@ -17,8 +17,8 @@ def has_own_rules() -> bool:
     return bool(nearest_root(here) and Workspace.find(here).cells(load_track(MAIN_TRACK)))
 
 
-def load_own_rules() -> Session:
+def load_own_rules() -> NotebookSession:
     track = load_track(MAIN_TRACK)
-    session = Session(Workspace.find(Path.cwd()), track, {}, new_runner())
+    session = NotebookSession(Workspace.find(Path.cwd()), track, {}, new_runner())
     session.load(track.tasks[-1].number)
     return session

@@ -8,7 +8,7 @@ from sandlab.checker import effects, model_guard
 from sandlab.checker.cases import Case, value_of
 from sandlab.checker.replay import with_replay
 from sandlab.checker.sessions.judging import differing_variable
-from sandlab.checker.sessions.playing import Step
+from sandlab.checker.sessions.playing import SessionStep
 from sandlab.checker.sessions.rounds import Failure, Round
 from sandlab.checker.sessions.session import Session
 from sandlab.checker.values.reading import plain
@@ -49,7 +49,7 @@ def _script(one: Round, failure: Failure) -> list[str]:
     return [*start, *map(_going_on_after, earlier), last.line]
 
 
-def _going_on_after(step: Step) -> str:
+def _going_on_after(step: SessionStep) -> str:
     if not step.error:
         return step.line
     builtin = next(cls for cls in type(step.error).__mro__ if cls.__module__ == "builtins")
@@ -57,7 +57,7 @@ def _going_on_after(step: Step) -> str:
 
 
 def _on_a_variable(
-    session: Session, name: str, before: Any, ours: Step, yours: Step
+    session: Session, name: str, before: Any, ours: SessionStep, yours: SessionStep
 ) -> tuple[list[Figure], str]:
     expected, given = (ours.state or {})[name], (yours.state or {}).get(name)
     if given is None:
@@ -74,7 +74,9 @@ def _on_a_variable(
     return figures, where_they_differ(*values, session.tolerance, name)
 
 
-def _on_the_outcome(session: Session, ours: Step, yours: Step) -> tuple[list[Figure], str]:
+def _on_the_outcome(
+    session: Session, ours: SessionStep, yours: SessionStep
+) -> tuple[list[Figure], str]:
     outcomes = ours.outcome, yours.outcome
     if ours.error or yours.error:
         texts = [f"raises {one.error}" if one.error else "raises no error" for one in outcomes]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sandlab.checker import effects
-from sandlab.checker.sessions.playing import Lens, Player, Step
+from sandlab.checker.sessions.playing import Lens, Player, SessionStep
 from sandlab.checker.sessions.session import Session
 from sandlab.checker.values.matching import first_difference
 from sandlab.checker.values.reading import CannotCompare, plain
@@ -24,11 +24,13 @@ Answers = list[bool]  # to the questions of chance in one line
 
 class Mismatch(NamedTuple):
     at: int  # the first step that the model cannot have taken
-    possible: list[Step]  # what it can do there
+    possible: list[SessionStep]  # what it can do there
 
 
 class Judge:
-    def __init__(self, session: Session, model: Program, lens: Lens, steps: Sequence[Step]) -> None:
+    def __init__(
+        self, session: Session, model: Program, lens: Lens, steps: Sequence[SessionStep]
+    ) -> None:
         self._session, self._model, self._lens, self._steps = session, model, lens, steps
         self._dice = DicePatch(model.module)
         self._furthest = Mismatch(0, [])
@@ -62,14 +64,14 @@ class Judge:
                 return
             player = self._after(past)
 
-    def _take(self, player: Player, at: int, path: DicePath) -> tuple[Step, bool]:
+    def _take(self, player: Player, at: int, path: DicePath) -> tuple[SessionStep, bool]:
         line, _, yours, _ = self._steps[at]
         self._session.state = (self._steps[at - 1].state or {}) if at else {}
         outcome, error = player.run(line)
         if error and not is_meant(self._session, error):
             raise error
         is_settled = bool(path.asked) and self._session.adopt(line, player.space, yours or {})
-        return Step(line, outcome, player.state(), error), is_settled
+        return SessionStep(line, outcome, player.state(), error), is_settled
 
     def _after(self, past: list[Answers]) -> Player:
         """The model's variables again, as they were after these steps."""
@@ -95,7 +97,7 @@ class Judge:
                     player.run(self._steps[at].line)
         return player
 
-    def _note(self, at: int, ours: Step) -> None:
+    def _note(self, at: int, ours: SessionStep) -> None:
         if at > self._furthest.at:
             self._furthest = Mismatch(at, [])
         known = self._furthest.possible
@@ -130,7 +132,7 @@ def is_meant(session: Session, error: BaseException) -> bool:
     return effects.is_the_models_own(error) or isinstance(error, session.raises)
 
 
-def agrees(session: Session, ours: Step, yours: Step) -> bool:
+def agrees(session: Session, ours: SessionStep, yours: SessionStep) -> bool:
     if yours.state is None or differing_variable(session, ours, yours):
         return False
     if ours.outcome.printed != yours.outcome.printed:
@@ -141,7 +143,7 @@ def agrees(session: Session, ours: Step, yours: Step) -> bool:
     return _is_same(session, *results) or session.accepts(*results)
 
 
-def differing_variable(session: Session, ours: Step, yours: Step) -> str:
+def differing_variable(session: Session, ours: SessionStep, yours: SessionStep) -> str:
     theirs = yours.state or {}
     differing = (
         name

@@ -24,7 +24,7 @@ from sandlab.support.time_limit import guarded
 MOST_LINES = 2_000  # in one round
 
 
-class Step(NamedTuple):
+class SessionStep(NamedTuple):
     """A line, and what it came to."""
 
     line: str
@@ -35,7 +35,7 @@ class Step(NamedTuple):
 
 @dataclass
 class Transcript:
-    steps: list[Step] = field(default_factory=list)
+    steps: list[SessionStep] = field(default_factory=list)
     has_rolled: bool = False
     passed_over: list[str] = field(default_factory=list)  # for want of a variable
     trouble: Exception | None = None  # in the session's own code, which may have met a bad state
@@ -120,12 +120,12 @@ def play(
     return transcript
 
 
-def _take(player: Player, line: str) -> Step:
+def _take(player: Player, line: str) -> SessionStep:
     error: BaseException | None = None
     try:
         outcome, error = player.run(line)
         if not (error and is_dangerous(error)):
-            return Step(line, outcome, player.state(), error)
+            return SessionStep(line, outcome, player.state(), error)
     except BaseException as raised:
         error = raised if is_dangerous(raised) else error or raised
-    return Step(line, Outcome(error=type(error).__name__), None, error)
+    return SessionStep(line, Outcome(error=type(error).__name__), None, error)

@@ -1,4 +1,4 @@
-"""One round of a session: the model rehearses it, and any program is then held to the model."""
+"""One round of a session: the model plays it first, and any program is then held to the model."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -18,7 +18,7 @@ from sandlab.odds.seeding import PrivateRandom
 from sandlab.program.loading import Program
 
 
-class Rehearsal(NamedTuple):
+class ModelRun(NamedTuple):
     transcript: Transcript
     lens: Lens
 
@@ -41,8 +41,8 @@ class Failure(NamedTuple):
         return None if is_due and last.state is not None else last.error
 
 
-NOTHING = Rehearsal(Transcript(), Lens(Outline()))
-_rehearsals: dict[object, Rehearsal] = {}
+NOTHING = ModelRun(Transcript(), Lens(Outline()))
+_model_runs: dict[object, ModelRun] = {}
 
 
 class Round:
@@ -61,27 +61,29 @@ class Round:
     def session(self) -> Session:
         return self._kind(self._setting, self._written, self._number)
 
-    def rehearsal(self) -> Rehearsal:
+    def model_run(self) -> ModelRun:
         """It is the same for every learner who has done the same tasks."""
         track, task, *_ = self._setting
         reached = frozenset(filter(self._setting.has_reached, range(task + 1))) - {0}
         key = track, task, reached, self._kind, self._written, self._number
-        if key not in _rehearsals:
+        if key not in _model_runs:
             is_inherited = track.base and self._kind in _sessions(track.base)
-            _rehearsals[key] = self._rehearse_if_it_fits() if is_inherited else self._rehearse()
-        return _rehearsals[key]
+            _model_runs[key] = (
+                self._run_the_model_if_it_fits() if is_inherited else self._run_the_model()
+            )
+        return _model_runs[key]
 
-    def _rehearse_if_it_fits(self) -> Rehearsal:
+    def _run_the_model_if_it_fits(self) -> ModelRun:
         """A variant's rules may not suit its base's round, which is then left out."""
         base, task = self._setting.track.base, self._setting.task
         assert base is not None
         setting = self._setting._replace(track=base, task=min(task, base.required[-1].number))
-        original = Round(self._kind, setting, self._written, self._number, self._beat).rehearsal()
+        original = Round(self._kind, setting, self._written, self._number, self._beat).model_run()
         with suppress(Exception):
-            return self._rehearse(may_roll=original.transcript.has_rolled)
+            return self._run_the_model(may_roll=original.transcript.has_rolled)
         return NOTHING
 
-    def _rehearse(self, may_roll: bool = True) -> Rehearsal:
+    def _run_the_model(self, may_roll: bool = True) -> ModelRun:
         track, task, *_ = self._setting
         shape = Outline()
         if next(iter(self.session().lines(PrivateRandom(self._number))), None) is None:
@@ -107,13 +109,13 @@ class Round:
                     "The answers do not do the same when this session is played again. Keep the "
                     "clock out of it, and keep no state in a module or a class if it rolls dice."
                 )
-        return Rehearsal(transcript, lens)
+        return ModelRun(transcript, lens)
 
     def transcript(
         self, program: Program, lines: Sequence[str] | None = None, seed: int | None = None
     ) -> Transcript:
         """Of the whole round, or of some of its lines."""
-        return self._played(program, self.rehearsal().lens, lines, seed or self.seed)
+        return self._played(program, self.model_run().lens, lines, seed or self.seed)
 
     def _played(
         self, program: Program, lens: Lens, lines: Iterable[str] | None, seed: int
@@ -125,10 +127,10 @@ class Round:
     def failure(
         self, program: Program, lines: Sequence[str] | None = None, seed: int | None = None
     ) -> Failure | None:
-        rehearsal, transcript = self.rehearsal(), self.transcript(program, lines, seed)
-        if transcript.is_like(rehearsal.transcript):
+        model_run, transcript = self.model_run(), self.transcript(program, lines, seed)
+        if transcript.is_like(model_run.transcript):
             return None
-        if mismatch := self._mismatch(transcript, rehearsal.lens):
+        if mismatch := self._mismatch(transcript, model_run.lens):
             del transcript.steps[mismatch.at + 1 :]
             return Failure(transcript, mismatch)
         if transcript.trouble:  # No wrong state led to it, so it is the session's own.
@@ -154,4 +156,4 @@ def rounds(setting: Setting, written: Iterable[str], beat: Callable[[], None]) -
         for kind in _sessions(setting.track)
         for number in range(kind.rounds)
     )
-    return [one for one in every if one.rehearsal().transcript.steps]
+    return [one for one in every if one.model_run().transcript.steps]

@@ -5,7 +5,7 @@ from typing import Any
 
 from sandlab import extras
 from sandlab.checker.track import tasks_text
-from sandlab.course.session import Session
+from sandlab.course.session import NotebookSession
 from sandlab.sand.own_rules import has_own_rules, load_own_rules
 from sandlab.sand.scenes import load_scene, read_scene
 from sandlab.sand.share import refusals
@@ -42,7 +42,7 @@ def _is_from_the_extras(scene: Path) -> bool:
         return False
 
 
-def _under_own_rules(path: Path, session: Session) -> Any:
+def _under_own_rules(path: Path, session: NotebookSession) -> Any:
     try:
         with guarded(SET_UP_SECONDS):
             world = session.names["ParticleSimulator"](1, 1)
@@ -56,7 +56,7 @@ def _under_own_rules(path: Path, session: Session) -> Any:
     return world
 
 
-def _about(session: Session) -> list[str]:
+def _about(session: NotebookSession) -> list[str]:
     saved = sorted({cell.task for cell in session.cells()})
     theirs = f"your saved answers to {tasks_text(saved)}" if saved else "no answer of yours"
     lines = [f"It runs {theirs}, from {session.workspace.root}."]

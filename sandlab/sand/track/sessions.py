@@ -29,7 +29,7 @@ MOST_ROLLING = 2
 MOST_DRAWN = 12  # cells a side
 
 
-class World(NamedTuple):
+class WorldState(NamedTuple):
     size: tuple[Any, Any]
     brush: str
     grid: Grid
@@ -104,7 +104,7 @@ class Worlds(Session):
         if self.setting.has_reached(GROWING_TASK) and not self._ages():
             grid = tuple(tuple(cases.fresh(name) for name, _ in row) for row in grid)
         brush = enum_name(thing.brush, plain) if self.has("ParticleSimulator.paint") else ""
-        return World(as_int((thing.width, thing.height)), brush, grid)
+        return WorldState(as_int((thing.width, thing.height)), brush, grid)
 
     def read(self, line: str, result: Any) -> Any:
         if line.endswith((".draw()", ".frame()")):
