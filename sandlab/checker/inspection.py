@@ -11,7 +11,7 @@ from sandlab.checker.later_work import LATER_WORK, LaterTrial, add_later_work
 from sandlab.checker.loader import Loader
 from sandlab.checker.missing_parts import missing_fault
 from sandlab.checker.replay import with_replay
-from sandlab.checker.stand_ins import model_program
+from sandlab.checker.stand_ins import model_to_compare_with
 from sandlab.checker.steps import Advice, Result
 from sandlab.checker.track import Feedback, is_a_name
 from sandlab.checker.trial import Finding, Setting, Trial
@@ -74,9 +74,13 @@ class Inspection:
             self._used.clear()
             if setting.part == LATER_WORK:
                 add_later_work(program, setting)
-                trial: Trial = LaterTrial(setting, program, model_program(self._track, None), beat)
+                trial: Trial = LaterTrial(
+                    setting, program, model_to_compare_with(self._track, None), beat
+                )
             else:
-                trial = Trial(setting, program, model_program(self._track, setting.task), beat)
+                trial = Trial(
+                    setting, program, model_to_compare_with(self._track, setting.task), beat
+                )
             yield trial, self._finding(trial, is_brief)
 
     def _finding(self, trial: Trial, is_brief: bool) -> Finding | None:

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 
 from sandlab.checker.cases import Case
-from sandlab.checker.stand_ins import model_program, stand_in
+from sandlab.checker.stand_ins import model_program, model_to_compare_with, stand_in
 from sandlab.checker.track import Task, Track
 from sandlab.checker.trial import ONE_POINT, Comparison, Setting, Trial, Wrong
 from sandlab.program.loading import Program
@@ -46,7 +46,10 @@ class Sampler(Trial):
     """Goes through a part's check only to collect some of its cases."""
 
     def __init__(self, setting: Setting) -> None:
-        yours, model = (model_program(setting.track, None) for _ in range(2))
+        yours, model = (
+            model_program(setting.track, None),
+            model_to_compare_with(setting.track, None),
+        )
         super().__init__(setting, yours, model, beat=lambda: None)
         self.found: list[tuple[Case, Fraction, dict[str, object]]] = []
 

@@ -1,6 +1,7 @@
 """Loading a learner's program under limits, as it stood at a given task."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,7 @@ from sandlab.program.assembly import Source, source_of
 from sandlab.program.cells import WHOLE_FILE, Cell, Origin, Statement
 from sandlab.program.loading import Execute, Problem, Program, load_fault, placed
 from sandlab.program.outline import Effects, outline_of
+from sandlab.program.statements import Definition, Import
 from sandlab.support.errors import is_dangerous
 from sandlab.support.faults import Fault, Status
 from sandlab.support.step_limit import placing_loops
@@ -28,6 +30,7 @@ class Loader:
         self.steps = steps
         self.unreadable: list[Problem] = []  # the definitions that were left out of the files
         self._sources: dict[int, Source] = {}
+        self._harmless: set[Statement] = set()
 
     def source(self, task: int) -> Source:
         """Any doubtful statement that has not been watched yet is run now."""
@@ -119,8 +122,11 @@ class Loader:
         if name in self.steps.known:
             known = self.steps.known[name].fault
             return known and placed(statement.origin, known)
-        with self.steps.taking(name):
+        # To name a step takes longer than to run a `def` that has run before.
+        with nullcontext() if statement in self._harmless else self.steps.taking(name):
             fault = self._attempt(statement.origin, execute)
+        if not fault and isinstance(statement.node, Definition | Import):
+            self._harmless.add(statement)
         if fault and fault.stops_work:
             self.steps.record(name, Result(fault))
         return fault

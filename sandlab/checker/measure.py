@@ -96,10 +96,12 @@ class OddsEstimator:
                 return dict.fromkeys(extremes(run, self._dice))
 
     def measure(self, case: Case, expected: Odds, slack: Fraction) -> Measured:
-        read_as = {one: one for one in expected}
+        read_as: dict[Hashable, Hashable] = {}
 
         def run(allowance: Allowance) -> Hashable:
             result = self._run(case, allowance)
+            if result in expected:
+                return result
             if result not in read_as:
                 read_as[result] = nearest(case, expected, result)
             return read_as[result]

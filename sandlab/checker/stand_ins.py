@@ -45,6 +45,14 @@ def model_program(track: Track, version: int | None) -> Program:
     return our_program(track, model_source(track, version), version)
 
 
+def model_to_compare_with(track: Track, version: int | None) -> Program:
+    """Our own answers keep no state in their module, so one loading serves every check."""
+    return model_program(track, version) if track.version else _shared_model(track, version)
+
+
+_shared_model = cache(model_program)
+
+
 def load_with_stand_ins(
     track: Track,
     program: Program,

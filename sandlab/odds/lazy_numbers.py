@@ -122,7 +122,7 @@ class LazyInt(Lazy):
         return self.formula(faces[0])
 
     def _compare(self, test: Operator, other: Any) -> Any:
-        if not _is_number(other):
+        if type(other) is not int and not _is_number(other):
             return test(self.value(), other)
         formula, low, high = self.formula, self.faces[0], self.faces[1] - 1
         first, last = test(formula(low), other), test(formula(high), other)
@@ -151,6 +151,9 @@ class LazyInt(Lazy):
         return self._compare(operator.ge, other)
 
     def __eq__(self, other: Any) -> Any:
+        is_plain = self.formula is int and type(other) is int
+        if is_plain and not self.faces[0] <= other < self.faces[1]:
+            return False  # The usual answer, down a chain of `elif`s.
         return self <= other and self >= other if _is_number(other) else self.value() == other
 
     def __ne__(self, other: Any) -> Any:

@@ -12,7 +12,7 @@ from sandlab.checker.blame import SESSIONS, exam_conditions
 from sandlab.checker.cases import Case
 from sandlab.checker.later_work import later_parts, sample_of
 from sandlab.checker.sessions.rounds import rounds
-from sandlab.checker.stand_ins import model_program
+from sandlab.checker.stand_ins import model_program, model_to_compare_with
 from sandlab.checker.track import Track
 from sandlab.checker.trial import ONE_POINT, Setting, Trial, do_nothing
 from sandlab.program.assembly import assemble
@@ -42,7 +42,7 @@ def prepare_task(track: Track, number: int) -> None:
     with exam_conditions(track):
         for part in task.parts:
             with suppress(Exception, SystemExit):  # A check that is broken says so when it is run.
-                yours, model = (model_program(track, number) for _ in range(2))
+                yours, model = model_program(track, number), model_to_compare_with(track, number)
                 ModelTrial(Setting(track, number, part), yours, model, lambda: None).run()
         for part in later_parts(track, task):
             sample_of(track, part)

@@ -1,6 +1,7 @@
 """Checks on `fall`, `flow`, `grow`, `burn` and `action`, over the neighborhoods that matter."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -75,9 +76,14 @@ def _light(me: State) -> list[Around]:
     return [*cases, Around(me, PLANT, EMPTY, FLOWER, EMPTY), Around(me, EMPTY, SAND, EMPTY, PLANT)]
 
 
+@lru_cache(maxsize=64)
+def _simplest_first(method: str, cases: tuple[Around, ...]) -> list[Neighborhood]:
+    ordered = sorted(dict.fromkeys(cases), key=lambda around: around.clutter)
+    return [Neighborhood(method, around) for around in ordered]
+
+
 def _compare(trial: Trial, method: str, cases: Iterable[Around], new: str = "") -> None:
-    simplest_first = sorted(dict.fromkeys(cases), key=lambda around: around.clutter)
-    trial.compare((Neighborhood(method, around) for around in simplest_first), new=new)
+    trial.compare(_simplest_first(method, tuple(cases)), new=new)
 
 
 def fall(trial: Trial) -> None:
