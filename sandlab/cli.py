@@ -303,7 +303,9 @@ def _grade(arguments: argparse.Namespace) -> int:
     try:
         options = arguments.jobs, gradebook, arguments.excel, [export] if export else []
         with using(course):
-            print(batch.grade(arguments.folder, arguments.output, settings, *options))
+            print(
+                batch.grade(arguments.folder, arguments.output, settings, ProcessRunner(), *options)
+            )
     except KeyboardInterrupt:
         print("Stopped. Run the same command again to go on from here.", file=sys.stderr)
         raise

@@ -14,6 +14,7 @@ import psutil
 from tqdm import tqdm
 
 from sandlab.checker import limits
+from sandlab.checker.runners.process import ProcessRunner
 from sandlab.course import scores
 from sandlab.course.settings import Settings
 from sandlab.grading.cache import VerdictCache
@@ -53,6 +54,7 @@ def grade(
     download: Path,
     output: Path,
     settings: Settings,
+    runner: ProcessRunner,
     jobs: int | None = None,
     gradebook: Gradebook | None = None,
     for_excel: bool = False,
@@ -62,7 +64,7 @@ def grade(
     jobs = checked_size("--jobs", _jobs() if jobs is None else jobs, MOST_JOBS)
     files.require_output(output, "The grades file", [".csv"])
     out, page = Outputs.beside(output), ClassPage(settings)
-    cache = VerdictCache(out.feedback / ".ledger")
+    cache = VerdictCache(out.feedback / ".ledger", runner)
     table = GradesCsv(output, cache.folder / "table.csv", settings, for_excel)
     earlier = output.parent.glob(f"*-earlier-*{output.suffix}")
     with ExitStack() as stack:

@@ -23,9 +23,9 @@ def _version(folder: Path) -> str:
 
 
 class VerdictCache:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, runner: ProcessRunner) -> None:
         self.folder = folder
-        self.runner = ProcessRunner()
+        self.runner = runner
 
     def attempts(self, owner: str, track: Track, found: Candidates) -> list[Attempt]:
         key = ascii([_version(PACKAGE), track.version, owner, track.name, found])
