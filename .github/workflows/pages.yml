@@ -28,7 +28,7 @@ jobs:
       - run: sandlab site -o "$RUNNER_TEMP/site" ${COURSE:+--course "$COURSE"}
         env:
           COURSE: ${{ vars.COURSE }}
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
 
@@ -43,4 +43,4 @@ jobs:
       url: ${{ steps.publish.outputs.page_url }}
     steps:
       - id: publish
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -44,7 +44,7 @@ jobs:
       - run: python run.py init
       - run: .venv/${{ runner.os == 'Windows' && 'Scripts' || 'bin' }}/python tools/tour.py notes.txt
         shell: bash
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.python }}-${{ matrix.system }}
           path: notes.txt
@@ -57,7 +57,7 @@ jobs:
         python: ["3.11", "3.14"]
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           pattern: ${{ matrix.python }}-*
       - run: diff --unified --from-file ./*-ubuntu-*/notes.txt ./*/notes.txt

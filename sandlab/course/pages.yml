@@ -33,7 +33,7 @@ jobs:
           node-version: 22
       - run: python -m pip install ./sandlab
       - run: sandlab site -o "$RUNNER_TEMP/site" --course course
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
 
@@ -48,4 +48,4 @@ jobs:
       url: ${{ steps.publish.outputs.page_url }}
     steps:
       - id: publish
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

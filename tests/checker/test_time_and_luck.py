@@ -41,7 +41,7 @@ def test_an_accident_is_tried_again(tmp_path, accident):
 def test_an_interruption_is_never_cached(tmp_path):
     flag = tmp_path / "flag"
     code = f"import os\n        if os.path.exists({str(flag)!r}): raise KeyboardInterrupt\n        self.flavor = flavor"
-    cells, known, cache = answers(edits={2: ("self.flavor = flavor", code)})[:2], {}, VerdictCache(tmp_path)  # fmt: skip
+    cells, known, cache = answers(edits={2: ("self.flavor = flavor", code)})[:2], {}, VerdictCache(tmp_path, ProcessRunner())  # fmt: skip
     for status in ("crashed", "passed"):
         flag.touch() if status == "crashed" else flag.unlink()
         assert check_cells(cells, last=2, known=known)[2].status == status
