@@ -2,10 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from sandlab.course import notebook_files
 from sandlab.course.handouts import content, handouts
@@ -23,7 +23,14 @@ FORMAT = 1
 def record(space: Workspace, given: dict[Path, bytes]) -> None:
     """These files have just been handed out."""
     with _record(space) as kept:
-        kept["given"] |= {name.as_posix(): _edition(name, data) for name, data in given.items()}
+        kept["given"] |= {name.as_posix(): edition_of(name, data) for name, data in given.items()}
+
+
+def forget(space: Workspace, names: Iterable[PurePath]) -> None:
+    """These files have come from elsewhere, and may be of any edition."""
+    with _record(space) as kept:
+        for name in names:
+            kept["given"].pop(name.as_posix(), None)
 
 
 def record_a_first_visit(space: Workspace) -> None:
@@ -69,7 +76,7 @@ def _record(space: Workspace) -> Iterator[Json]:
                 files.write_text(path, after)
 
 
-def _edition(name: Path, data: bytes) -> str:
+def edition_of(name: Path, data: bytes) -> str:
     """Of a notebook, only what its cells say counts."""
     if name.suffix == ".ipynb":
         data = ascii([source(cell) for cell in json.loads(data)["cells"]]).encode()
@@ -77,7 +84,7 @@ def _edition(name: Path, data: bytes) -> str:
 
 
 def _renew(space: Workspace, name: Path, data: bytes, given: dict[str, str]) -> str:
-    path, edition, said = space.root / name, _edition(name, data), ""
+    path, edition, said = space.root / name, edition_of(name, data), ""
     if (last := given.get(name.as_posix())) == edition:
         return ""
     if name.suffix == ".ipynb":
@@ -93,7 +100,7 @@ def _renew(space: Workspace, name: Path, data: bytes, given: dict[str, str]) -> 
                 f"`{name.as_posix()}` has a newer edition. It is beside yours, as `{copy.name}`, "
                 "with your answers filled in. Yours is as you left it."
             )
-    elif last == _edition(name, theirs_now := path.read_bytes()):  # They have not changed it.
+    elif last == edition_of(name, theirs_now := path.read_bytes()):  # They have not changed it.
         files.write_bytes(path, data)
     elif theirs_now != data:
         said = f"`{name.as_posix()}` has a newer edition: `{_write_beside(path, data).name}`."

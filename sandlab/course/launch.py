@@ -16,6 +16,7 @@ from sandlab.support import files
 
 WELCOME = "00_welcome.ipynb"
 
+SAVING = Path(__file__).parent / "lab"  # the extension that saves what is typed or run
 LOG = Path(".sandlab", "jupyterlab.log")
 SHOWN_LINES = 8
 ADDRESS = re.compile(r"https?://\S+:\d+/\S*lab\S*(?=\s)")
@@ -60,6 +61,10 @@ def lab_command(root: Path, options: list[str]) -> tuple[list[str], dict[str, st
     ]:
         (own / name).parent.mkdir(parents=True, exist_ok=True)
         files.write_text(own / name, json.dumps(content, indent=1))
+    extension = own / "labextensions" / "sandlab-saving"
+    extension.mkdir(parents=True, exist_ok=True)
+    for path in SAVING.iterdir():
+        files.write_bytes(extension / path.name, path.read_bytes())
     first = first_notebook((root / WELCOME).exists(), Workspace(root).course)
     command = [
         *(sys.executable, "-m", "jupyterlab"),

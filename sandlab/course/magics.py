@@ -317,7 +317,9 @@ class CourseMagics(Magics):
         """`%restore my-sandlab.zip` brings in work from another computer or browser."""
         session = self.kernel.session(self.kernel.track)
         path = restoring.find(line, self.kernel.folder, session.workspace.root)
-        display(views.message(restoring.restore(session.workspace, path)))
+        said, replaced = restoring.restore(session.workspace, path)
+        # course/lab/saving.js reopens these.
+        display(views.message(said), metadata={"sandlab": {"restored": replaced}})
         session.refresh()
 
 

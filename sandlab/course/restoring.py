@@ -1,12 +1,12 @@
 """`%restore`: bringing a zip of somebody's work into a workspace, and losing nothing on the way."""
 
 from collections import defaultdict
-from itertools import count
 from pathlib import Path, PurePosixPath
 
 from sandlab.checker.track import Track, tasks_text
-from sandlab.course import workspace
+from sandlab.course import editions, workspace
 from sandlab.course.installed_tracks import load_track, track_names
+from sandlab.course.placing import Placing
 from sandlab.course.workspace import ANSWER_NAME, MARKER, Workspace
 from sandlab.program.cells import MOST_CODE, Cell
 from sandlab.support import archives, files
@@ -27,30 +27,34 @@ def find(line: str, *folders: Path) -> Path:
     raise Complaint(f"{wrong} " + (f"Here there is {', '.join(zips)}." if zips else upload))
 
 
-def restore(space: Workspace, path: Path) -> str:
-    """Returns what was done. All of the zip is read before anything is written."""
+def restore(space: Workspace, path: Path) -> tuple[str, list[str]]:
+    """What was done, and the files that were replaced. All of the zip is read first."""
     contents = _read(path)
-    tracks = {name: load_track(name) for name in track_names()}
-    answers = {track: _take_answers(contents, track) for track in tracks.values()}
-    if not any(answers.values()) and not contents:
+    tracks = [load_track(name) for name in track_names()]
+    answers = [RestoredAnswers(space, track, contents) for track in tracks]
+    if not any(one.cells for one in answers) and not contents:
         raise ValueError(f"{path.name} holds no answers, and no other work.")
-    lines = []
-    for track, cells in answers.items():
-        earlier = _take_earlier(contents, track)
-        if cells or earlier:
-            lines += _restore_answers(space, track, cells, earlier)
+    # Its notebooks then hold older code, and running that would undo what has been done since.
+    is_behind = any(one.has_later_work for one in answers) and not any(one.new for one in answers)
+    lines = [line for one in answers for line in one.save()]
     if strays := [name for name in contents if name.parts[0] == "answers"]:
         lines.append(f"Left in the zip, since this course has no such task: {_listed(strays)}.")
-    placed = {
-        name: _place(space.root / name, contents[name]) for name in contents if name not in strays
-    }
-    if added := [name for name, at in placed.items() if at and at.name == name.name]:
-        lines.append(f"Added {_listed(added)}.")
-    if beside := [n.with_name(at.name) for n, at in placed.items() if at and at.name != n.name]:
+    placing = Placing(space, replaces=not is_behind)
+    for name, data in contents.items():
+        if name not in strays:
+            placing.place(name, data)
+    editions.forget(space, placing.restored)
+    if placing.restored:
+        lines.append(f"Restored {_listed(placing.restored)}.")
+    if placing.set_aside:
+        lines.append(f"What was here before is kept: {_listed(placing.set_aside)}.")
+    if placing.left_aside:
         lines.append(
-            f"These differ from the files here, so they are beside them: {_listed(beside)}."
+            "Your files here stay as they are, because they are newer than this zip. "
+            f"Its versions are kept: {_listed(placing.left_aside)}."
         )
-    return "\n".join(lines) or "All that it holds is here already."
+    said = "\n".join(lines) or "All that it holds is here already."
+    return said, [name.as_posix() for name in placing.restored]
 
 
 def _listed(names: list[PurePosixPath]) -> str:
@@ -101,34 +105,56 @@ def _take_earlier(contents: Contents, track: Track) -> dict[str, list[bytes]]:
     return versions
 
 
-def _restore_answers(
-    space: Workspace, track: Track, cells: list[Cell], earlier: dict[str, list[bytes]]
-) -> list[str]:
-    before = {(cell.task, cell.name): cell.text for cell in space.cells(track)}
-    new = [cell for cell in cells if before.get((cell.task, cell.name)) != cell.text]
-    space.save_all(track, new, earlier)
-    lines = [f"{track.title}: restored {_tasks(new)}."] if new else []
-    if replaced := [cell for cell in new if (cell.task, cell.name) in before]:
-        example = f"{track.label(replaced[0].task)} {replaced[0].name}".strip()
-        lines.append(
-            f"You had other answers to {_tasks(replaced)}. They are kept: "
-            f"`%earlier {example}`, or the like, shows them."
-        )
-    return lines
+class RestoredAnswers:
+    """One track's, taken out of a zip's contents."""
+
+    def __init__(self, space: Workspace, track: Track, contents: Contents) -> None:
+        self._space, self._track = space, track
+        self.cells = _take_answers(contents, track)
+        self._earlier = _take_earlier(contents, track)
+        self._here = {(cell.task, cell.name): cell for cell in space.cells(track)}
+        differing = [cell for cell in self.cells if self._text_here(cell) != cell.text]
+        self._outdated = list(filter(self._is_outdated, differing))
+        self.new = [cell for cell in differing if cell not in self._outdated]
+        has_more = not self._here.keys() <= {(cell.task, cell.name) for cell in self.cells}
+        self.has_later_work = bool(self._outdated or (self.cells and has_more))
+
+    def _text_here(self, cell: Cell) -> str | None:
+        here = self._here.get((cell.task, cell.name))
+        return here.text if here else None
+
+    def _is_outdated(self, cell: Cell) -> bool:
+        """Has this very answer been replaced here, by one that the zip knows nothing of?"""
+        versions = self._space.earlier(self._track, cell.task, cell.name).values()
+        name = workspace.answer_name(cell)
+        in_the_zip = self._earlier.get(name.removesuffix(".py"), [])
+        known_there = {workspace.answer_cell(name, data).text for data in in_the_zip}
+        was_here = any(version.text == cell.text for version in versions)
+        return was_here and self._text_here(cell) not in known_there
+
+    def save(self) -> list[str]:
+        """Returns what to say of it."""
+        title, lines = self._track.title, []
+        if self.new or self._earlier:
+            self._space.save_all(self._track, self.new, self._earlier)
+        if self.new:
+            lines.append(f"{title}: restored {_tasks(self.new)}.")
+        if replaced := [cell for cell in self.new if self._text_here(cell)]:
+            lines.append(
+                f"You had other answers to {_tasks(replaced)}. They are kept: "
+                f"{self._earlier_command(replaced)}, or the like, shows them."
+            )
+        if self._outdated:
+            lines.append(
+                f"{title}: you have changed {_tasks(self._outdated)} since this zip was made, so "
+                f"that stays. {self._earlier_command(self._outdated)} shows the older version."
+            )
+        return lines
+
+    def _earlier_command(self, cells: list[Cell]) -> str:
+        words = f"{self._track.label(cells[0].task)} {cells[0].name}".strip()
+        return f"`%earlier {words}`"
 
 
 def _tasks(cells: list[Cell]) -> str:
     return tasks_text(sorted({cell.task for cell in cells}))
-
-
-def _place(path: Path, data: bytes) -> Path | None:
-    """Under its own name or, if that is taken, a free one. None if it is there already."""
-    stem = f"{path.stem}_restored"
-    others = (f"{stem}{f'_{n}' * (n > 1)}" for n in count(1))
-    while path.exists():
-        if path.is_file() and path.read_bytes() == data:
-            return None
-        path = path.with_stem(next(others))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    files.write_bytes(path, data)
-    return path

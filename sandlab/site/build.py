@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import quote
 
 from sandlab.course.handouts import handouts
-from sandlab.course.launch import LAB_SETTINGS, WELCOME, first_notebook
+from sandlab.course.launch import LAB_SETTINGS, SAVING, WELCOME, first_notebook
 from sandlab.course.requirements import read_requirements
 from sandlab.course.workspace import MARKER, MARKER_TEXT
 from sandlab.site import course_wheels, front_page, output_folder, runtime, tools, wheels
@@ -53,7 +53,7 @@ def build(output: Path, course: Path | None, say: Callable[[str], None]) -> None
         runtime.precompile(pyodide, root, work / "compiled")
 
         say(f"4/{STEPS} Building JupyterLite, with the notebooks...")
-        extensions = [*extensions_in(lite), *extensions_in(work / "data"), HERE / "lab"]
+        extensions = [*extensions_in(lite), *extensions_in(work / "data"), HERE / "lab", SAVING]
         contents = given | {Path(MARKER): MARKER_TEXT.encode()}
         run_jupyterlite(lite, work / "project", site / APP, contents, extensions)
         large = runtime.write(pyodide, root, work / "compiled", site / APP / "python")

@@ -36,8 +36,8 @@ READ_PIXELS = """canvas => {
 expect.set_options(timeout=PATIENCE * 1000)
 
 
-def until(condition, what="the condition"):
-    deadline = time.monotonic() + PATIENCE
+def until(condition, what="the condition", seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}."
         time.sleep(0.05)
@@ -124,6 +124,12 @@ class Lab:
     def close(self):
         self.page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
         self.page.context.close()
+
+    def saved(self, path):
+        """What a notebook's file holds, whatever is on the screen."""
+        get = "([path, how]) => jupyterapp.serviceManager.contents.get(path, how)"
+        how = {"content": True, "type": "notebook", "format": "json"}
+        return json.dumps(self.page.evaluate(get, [path, how])["content"])
 
     def sources(self):
         return self.page.evaluate(

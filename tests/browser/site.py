@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from tests.browser.lab import NOTEBOOK, Lab
+from tests.browser.lab import NOTEBOOK, PATIENCE, Lab
 
 SUB_PATH = "/school/sand/"
 # With no GPU, drawing them takes more time than the loading does.
@@ -77,6 +77,13 @@ class SiteLab(Lab):
             f"window.jupyterapp?.shell.currentWidget?.context?.path === {notebook!r}"
         )
         self.wait_for_kernel()
+
+    def close_the_tab(self):
+        """With no chance to save, and then open an empty one."""
+        closed, self.page = self.page, self.page.context.new_page()
+        closed.close()
+        self.page.set_default_timeout(PATIENCE * 1000)
+        self.page.add_init_script(NO_SPINNERS)
 
     def evaluate(self, expression):
         said = self.page.evaluate(PRINTED, f"print(__import__('json').dumps({expression}))")

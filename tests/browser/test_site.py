@@ -31,6 +31,21 @@ def press(lab, name):
     lab.page.get_by_role("button", name=name, exact=True).click()
 
 
+def restore(lab, path):
+    """Returns what it says."""
+    with lab.page.expect_file_chooser() as chooser:
+        press(lab, "Restore")
+    chooser.value.set_files(path)
+    expect(dialog := lab.page.locator("dialog[open]")).to_be_visible()
+    said = dialog.inner_text()
+    dialog.get_by_role("button", name="OK").click()
+    return said
+
+
+def stored(lab):
+    return lab.page.evaluate("jupyterapp.serviceManager.contents.defaultDrive.storage.then(s => s.keys())")  # fmt: skip
+
+
 def test_from_the_front_page_to_a_grade(site, tmp_path):
     browser, host = site
     lab = SiteLab(browser, host.address)
@@ -79,7 +94,7 @@ def test_from_the_front_page_to_a_grade(site, tmp_path):
     # One long call hangs the kernel. After a reload, it is blamed and not run.
     lab.set_source(cell, "%%task 3\nTOTAL = sum(range(10**15))")
     lab.start(cell)
-    lab.page.wait_for_function("JSON.stringify(localStorage).includes('3  line 2')")
+    lab.page.wait_for_function("/3 [a-z ]+ line 2:/.test(JSON.stringify(localStorage))")
     lab.reload()
     expect(lab.run_as(cell, "%begin 4")).to_contain_text("Loaded your tasks 1 to 3, 20.")
     expect(lab.run_as(cell, "%%task 3")).to_contain_text("Python got stuck in this code")
@@ -94,10 +109,7 @@ def test_from_the_front_page_to_a_grade(site, tmp_path):
 
     fresh = SiteLab(browser, host.address)
     fresh.open("01_particles.ipynb")
-    with fresh.page.expect_file_chooser() as chooser:
-        press(fresh, "Restore")
-    chooser.value.set_files(work)
-    expect(fresh.cell(1)).to_contain_text("restored tasks 1, 2, 20.")
+    assert "restored tasks 1, 2, 20." in restore(fresh, work)
     with fresh.page.expect_download() as download:
         expect(fresh.run_as(1, "%submit")).to_contain_text("score to expect is 2 of 19")
     download.value.save_as(tmp_path / "class" / "submitted.zip")
@@ -106,6 +118,48 @@ def test_from_the_front_page_to_a_grade(site, tmp_path):
     main(["grade", str(tmp_path / "class"), "-o", str(tmp_path / "grades.csv"), "--jobs", "1"])
     scores = {name: row["score"] for name, row in rows_of(tmp_path / "grades.csv").items()}
     assert scores == {"downloaded": "2", "submitted": "2"}
+
+
+def test_work_outlives_a_closed_tab_and_comes_back_under_its_own_names(site, tmp_path):
+    browser, host = site
+    name, right = "01_particles.ipynb", answers()[0].text
+    lab = SiteLab(browser, host.address)
+    lab.open(name)
+    bar = lab.page.locator("#sandlab-where")
+    expect(bar).to_have_text("Saved only in this browser. No download yet")
+    cell = lab.index("%%task 1")
+    expect(lab.type(cell, right.replace("150", "15"))).to_contain_text("not yet")
+    expect(bar).to_contain_text("New work to download")
+    expect(lab.type(cell, right)).to_contain_text("passed")
+    lab.close_the_tab()
+    lab.open(name)
+    assert lab.sources()[cell] == right
+
+    lab.cell(cell).locator(".cm-content").click()
+    lab.page.keyboard.press("ControlOrMeta+End")
+    lab.page.keyboard.type("  # mine")
+    until(lambda: "# mine" in lab.saved(name), "the typing to be saved", seconds=10)
+    with lab.page.expect_download() as download:
+        press(lab, "Download my work")
+    download.value.save_as(work := tmp_path / "my-sandlab.zip")
+    bar = lab.page.locator("#sandlab-where")
+    expect(bar).to_contain_text("Saved only in this browser. Last download: ")
+    cells = lab.sources()
+    lab.page.context.close()
+
+    fresh = SiteLab(browser, host.address)
+    fresh.open(name)
+    fresh.set_source(cell, "# typed before restoring")
+    assert f"set-aside/{name}" in restore(fresh, work)
+    assert fresh.sources() == cells
+    assert "typed before restoring" in fresh.saved(f"set-aside/{name}")
+    files = stored(fresh)
+    assert "here already" in restore(fresh, work)
+    (tmp_path / "bad.zip").write_bytes(b"no zip")
+    assert "is not a zip" in restore(fresh, tmp_path / "bad.zip")
+    until(lambda: stored(fresh) == files, "the uploaded zips to go")
+    assert fresh.sources() == cells and not any(one.endswith(".zip") for one in files)
+    fresh.page.context.close()
 
 
 def test_a_window_that_cannot_save_says_so_at_once(site):

@@ -1,5 +1,6 @@
 // The bar beside JupyterLab's menus: where the work lives, how to get it out, and what is wrong.
 
+import { Downloads } from "./downloads.js";
 import { downloadFile, downloadWork, restoreWork } from "./work.js";
 
 const STOP_MS = 4000;
@@ -19,7 +20,11 @@ export class Bar {
 
     const picker = /** @type {HTMLInputElement} */ (this.#find("picker"));
     this.#on("where", "click", () => this.#show("about"));
-    this.#on("download", "click", () => downloadWork(app));
+    const downloads = new Downloads(app.serviceManager.contents, (standing) => this.#showDownloads(standing));
+    this.#on("download", "click", async () => {
+      await downloadWork(app);
+      downloads.update({ downloaded: Date.now(), hasNewWork: false });
+    });
     this.#on("restore", "click", () => {
       if (app.shell.currentWidget?.content?.activeCell) picker.click();
       else this.#show("no-notebook");
@@ -27,7 +32,10 @@ export class Bar {
     this.#on("picker", "change", async () => {
       const [file] = picker.files ?? [];
       picker.value = "";
-      if (file) await restoreWork(app, file);
+      if (!file) return;
+      const { hasNewWork = false, downloaded = file.lastModified } = downloads.standing;
+      await restoreWork(app, file);
+      downloads.update({ hasNewWork, downloaded }); // What came from a download needs no other.
     });
     this.#on("restart", "click", async () => {
       const panels = [...app.shell.widgets("main")].map((widget) => widget.sessionContext);
@@ -60,6 +68,19 @@ export class Bar {
     const dialog = /** @type {HTMLDialogElement} */ (this.#find(name));
     dialog.querySelector("samp")?.replaceChildren(String(cause).slice(-300));
     if (!dialog.open) dialog.showModal();
+  }
+
+  /** @param {import("./downloads.js").Standing} standing */
+  #showDownloads({ downloaded, hasNewWork }) {
+    const when = new Date(downloaded ?? 0).toLocaleString([], {
+      month: "short",
+      day: "numeric",
+      hour: "numeric",
+      minute: "2-digit",
+    });
+    const last = downloaded ? `Last download: ${when}` : "No download yet";
+    this.#find("where").textContent = `${hasNewWork ? "New work to download" : "Saved only in this browser"}. ${last}`;
+    this.node.dataset.newWork = String(Boolean(hasNewWork));
   }
 
   /** @param {string} trouble "" if answers can be saved */

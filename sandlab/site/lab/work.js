@@ -27,6 +27,7 @@ export async function downloadFile(contents, path) {
 /** All that this browser keeps, as a workspace in a zip. Other zips are left out. @param {any} app */
 export async function downloadWork(app) {
   const { contents } = app.serviceManager;
+  await app.commands.execute("sandlab:save-typing");
   for (const widget of app.shell.widgets("main")) {
     // What has only been typed is worth having, but a full disk must not stop the download.
     if (widget.context?.model.dirty) await widget.context.save().catch(console.warn);
@@ -43,18 +44,36 @@ export async function downloadWork(app) {
   offer(zip(files), ZIP_NAME);
 }
 
-/** Copy a zip in, under a name that is free, and run `%restore` in a new cell. @param {any} app @param {File} file */
+/**
+ * Copy a zip in, and have the kernel restore it. No cell does that, so none can be run again by mistake.
+ * course/lab/saving.js reopens what has been replaced, and shows what was done.
+ * @param {any} app @param {File} file
+ */
 export async function restoreWork(app, file) {
   const { contents } = app.serviceManager;
-  const panel = app.shell.currentWidget;
+  const { sessionContext } = app.shell.currentWidget;
+  await app.commands.execute("sandlab:save-typing");
   const taken = (await contents.get("", { content: true })).content.map((/** @type {any} */ model) => model.name);
-  let number = 1;
-  while (taken.includes(`restored-${number}.zip`)) number++;
-  const name = `restored-${number}.zip`;
+  let name = `${file.name.replace(/\.zip$/i, "").replace(/[^\w-]+/g, "-")}.zip`;
+  while (taken.includes(name)) name = `copy-of-${name}`;
   const content = btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
   await contents.save(name, { type: "file", format: "base64", content });
-  await panel.sessionContext.ready;
-  await app.commands.execute("notebook:insert-cell-below");
-  panel.content.activeCell.model.sharedModel.setSource(`%restore ${name}`);
-  await app.commands.execute("notebook:run-cell");
+  try {
+    await sessionContext.ready;
+    await runRestore(sessionContext.session.kernel, `/drive/${name}`);
+  } finally {
+    await contents.delete(name);
+  }
+}
+
+/** @param {any} kernel @param {string} path */
+async function runRestore(kernel, path) {
+  const request = kernel.requestExecute({ code: `%restore ${path}`, store_history: false });
+  let [said, isDone] = ["", false];
+  request.onIOPub = (/** @type {any} */ { content }) => {
+    isDone ||= Boolean(content.metadata?.sandlab?.restored);
+    said += content.text ?? content.evalue ?? content.data?.["text/plain"] ?? "";
+  };
+  await request.done;
+  if (!isDone) throw said.replace("UsageError: ", "");
 }
