@@ -39,7 +39,10 @@ class Outcome(NamedTuple):
 
     def __str__(self) -> str:
         ending = f"raises {self.error}" if self.error else f"gives {self.result}"
-        return f"{effects.printed_words(self.printed)}\n{ending}" if self.printed else ending
+        if not self.printed:
+            return f"it {ending}"
+        prints = "it prints " + repr(self.printed.removesuffix("\n"))
+        return prints if ending == "gives None" else f"{prints}, and {ending}"
 
 
 class ModelBehavior(NamedTuple):

@@ -1,7 +1,7 @@
 """A trial: comparing one part of a learner's program with the model's, case by case."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from fractions import Fraction
 from functools import cached_property
 from inspect import getfile
@@ -15,6 +15,7 @@ from sandlab.checker.expectations import ModelBehavior, Witnessed, model_behavio
 from sandlab.checker.measure import Measured, Odds, OddsEstimator, TooSlow
 from sandlab.checker.scratch import keep_files, restore_files
 from sandlab.checker.track import Track
+from sandlab.checker.track_faults import CheckError
 from sandlab.odds.following import UnseenDice
 from sandlab.odds.patching import DicePatch
 from sandlab.odds.seeding import fixed_entropy
@@ -23,6 +24,7 @@ from sandlab.support import errors
 from sandlab.support.faults import Fault, Status
 from sandlab.support.objects import is_learners, is_ours
 from sandlab.support.step_limit import RUNAWAYS, StepLimit
+from sandlab.support.time_limit import Stopped, guarded
 
 ONE_POINT = Fraction(1, 100)
 LOOK_AHEAD = 30  # cases after the first that fails, of which one may be plainer
@@ -106,9 +108,10 @@ class Trial:
         """If it `is_brief`, only whether it passes is wanted, and not the plainest case."""
         self._estimator.is_brief = is_brief
         try:
-            self._check()
-            if self._compares_printing and self._has_ignored_printing:
+            with self._limiting_the_check() if self.setting.track.version else nullcontext():
                 self._check()
+                if self._compares_printing and self._has_ignored_printing:
+                    self._check()
         except Wrong as wrong:
             self.notes.clear()  # One problem at a time.
             return wrong.finding
@@ -116,6 +119,19 @@ class Trial:
             if self._estimator.why_sampled:
                 self.notes.append(explain.sampled_note(self._estimator.why_sampled))
         return None
+
+    @contextmanager
+    def _limiting_the_check(self) -> Iterator[None]:
+        """A teacher's own code that never ends must not be taken for the learner's."""
+        try:
+            with guarded(limits.MODEL_SECONDS) as allowance:
+                allowance.is_paused_by_others = True
+                yield
+        except Stopped as stop:
+            if errors.their_frames(stop):  # The check has called their code by itself.
+                raise Wrong(self._crash(Case(), stop)) from None
+            why = CheckError("The check was stopped. Does it loop without end?", "")
+            raise why.with_traceback(stop.__traceback__) from None
 
     def _check(self) -> None:
         part = self.setting.part

@@ -67,6 +67,7 @@ class Allowance(io.TextIOBase):
         self.seconds = seconds
         self.most_waiting: float = MOST_WAITING
         self.printed = ""  # only the end is kept
+        self.is_paused_by_others = False  # Then the limits inside it use none of its time.
         self.renew()
 
     def renew(self) -> float:
@@ -138,6 +139,8 @@ def _timer(allowance: Allowance) -> Iterator[None]:
     """Only the innermost limit counts. Only the outermost starts a clock, which is slow to do."""
     running: list[Allowance] = vars(_this_thread).setdefault("running", [])
     depth = len(running)
+    paused = running[-1] if running and running[-1].is_paused_by_others else None
+    started = time.process_time() if paused else 0.0
     running.append(allowance)
     try:
         if depth:
@@ -146,6 +149,8 @@ def _timer(allowance: Allowance) -> Iterator[None]:
             with _clock(lambda: running[-1].ring() if running else None):
                 yield
     finally:
+        if paused:
+            paused.deadline += time.process_time() - started
         del running[depth:]
 
 

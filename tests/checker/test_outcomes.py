@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from sandlab.checker import limits
 from sandlab.checker.runners.process import ProcessRunner
 from sandlab.cli import main
 from sandlab.odds import odds
@@ -15,6 +16,7 @@ POINT = "from dataclasses import dataclass\n@dataclass\nclass Point:\n    x: flo
 NODE = "class Node:\n    def __init__(self, value, rest):\n        self.value, self.rest = value, rest\n"
 CHAIN = "def f():\n    node = None\n    for n in range(300):\n        node = Node({}, node)\n    return node"
 BAG = "class Bag:\n    def __init__(self, items):\n        self._items = items\n    def __iter__(self):\n        return iter(self._items)\n"
+ROW = "class Row:\n    name = property(lambda self: 'a')\n    def __len__(self):\n        return 1\n    def __getitem__(self, at):\n        return [{}][at]\ndef f():\n    return Row()"
 AGE = "def f(text):\n    if int(text) < 0:\n        {}\n    return int(text)"
 BROKE = "class Broke(Exception):\n    pass\n"
 WARN = "def f(n):\n    if {}:\n        print('Low')\n    return n"
@@ -48,6 +50,11 @@ TASKS = {
     "an object's items": (
         f"{BAG}def f():\n    return Bag([1, 2])", "Snippet('f()')",
         [f"{BAG}def f():\n    return Bag((1, 2))"], [f"{BAG}def f():\n    return Bag([2, 1])"],
+    ),
+    "items by number": (ROW.format(7), "Snippet('f()')", [ROW.format(7.0)], [ROW.format(8)]),
+    "a class of the case's own": (
+        "def f(box):\n    box.n = 1\n    return box", "Snippet('class Box: pass\\nf(Box())')",
+        ["def f(box):\n    box.n = box.m = 1\n    return box"], ["def f(box):\n    box.n = 2\n    return box"],
     ),
     "a Decimal": (
         "from decimal import Decimal\ndef f(n):\n    return Decimal('1.10') * n", "Snippet('f(3)')",
@@ -142,7 +149,9 @@ def test_a_verdict_shows_the_first_difference_and_no_plumbing(tmp_path):
         ("def f():\n    assert 1 > 2", "Snippet('f()')", "raises=AssertionError"),
         ("def f():\n    return 1", "Snippet('f()', raises=KeyError)", "Take `raises` out"),
         ("def f():\n    return lambda: 1", "Snippet('f()')", "Call it"),
-        ("def f():\n    return [object()]", "Snippet('f()')", "no public attributes"),
+        ("class Box:\n    _held = 1\ndef f():\n    return [Box()]", "Snippet('f()')", "no public attributes"),
+        ("import re\ndef f():\n    return re.match('a+', 'aab')", "Snippet('f()')", "what can be seen of it"),
+        ("import io\ndef f():\n    return io.StringIO()", "Snippet('f()')", "Read it in the case"),
         ("import itertools\ndef f():\n    return itertools.count()", "Snippet('f()')", "islice"),
         ("def f():\n    x = []\n    for _ in range(1001):\n        x = [x]\n    return x", "Snippet('f()')", "1,000 levels"),
         ("import sys\ndef f():\n    sys.exit()", "Snippet('f()')", "ends the program"),
@@ -162,6 +171,14 @@ def test_a_check_that_cannot_work_blocks_its_own_task_and_names_the_cure(
     assert found[2].message == "" and "fault in the course" in found[1].message
     assert main(["verify", str(tmp_path), "--only", "answers"]) == 1
     assert cure in capsys.readouterr().out
+
+
+def test_a_check_that_never_ends_blocks_its_own_task(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MODEL_SECONDS", 0.3)
+    stuck = "def f():\n    return 1", "next(case for case in iter(int, 1) if case)"
+    slow = "def g():\n    return 2", "*[Snippet('g()')] * 5"
+    busy = "import time\ndef g():\n    end = time.process_time() + 0.1\n    while time.process_time() < end: pass\n    return 2"
+    assert statuses(course(tmp_path, stuck, slow), f"{stuck[0]}\n{busy}") == ["blocked", "passed"]
 
 
 def test_cases_with_slots_or_equal_fields_each_have_their_own_result(tmp_path):

@@ -13,6 +13,7 @@ from enum import Enum
 from fractions import Fraction
 from functools import cached_property
 from inspect import isroutine
+from io import IOBase
 from itertools import islice
 from numbers import Integral
 from types import SimpleNamespace
@@ -29,6 +30,8 @@ MOST_ITEMS = 1_000_000
 MOST_LEVELS = 1_000
 CHARACTERS_AN_ITEM = 20
 SPARE_ITEMS = 1_000  # A result far larger than the model's is wrong, however it goes on.
+
+SEEN_OF_IT = "End the case with what can be seen of it, such as a method's result"
 
 SEQUENCES: list[tuple[Any, FormKind, str]] = [
     (list | UserList, FormKind.LIST, "[{}]"),
@@ -129,6 +132,8 @@ class _Reader:
         if type(value).__module__.partition(".")[0] in ("numpy", "pandas", "polars"):
             with suppress(_NotATable):
                 return self._table(value)
+        if isinstance(value, IOBase):  # To loop over a file gives only what is left of it.
+            return self._refuse("<a file>", "holds an open file", "Read it in the case")
         for classes, kind, pattern in SEQUENCES:
             if isinstance(value, classes):
                 return self._with_attributes(self._sequence(value, kind, pattern), value)
@@ -190,14 +195,15 @@ class _Reader:
         return Form(FormKind.MEMBER, f"{type(member).__name__}.{member.name}", equal[:1])
 
     def _table(self, value: Any) -> Any:
-        """An array is worth its list. A data frame is worth its labels and its columns."""
+        """An array is worth its list. A data frame is worth its labels and its rows."""
         name = type(value).__name__
         if name in ("NAType", "NaTType"):
             return math.nan
         if name == "DataFrame":
             labels = list(value.columns)
             columns = [one for _, one in value.items()] if hasattr(value, "items") else value
-            held = {"columns": labels, "values": [column.to_list() for column in columns]}
+            rows = zip(*(column.to_list() for column in columns), strict=True)
+            held = {"columns": labels, "values": list(map(list, rows))}
         elif name == "Series":
             held = {"values": value.to_list()}
         else:
@@ -223,13 +229,16 @@ class _Reader:
         if _is_shared(cls) and (twin := _equal_copy(value)) is not None:
             self.library_objects.append(twin)
             return Form(FormKind.LIBRARY, repr(twin), [twin])
+        if _is_shared(cls) and not self._guide:  # Its attributes may be only a part of its state.
+            problem = f"holds a library's `{cls.__name__}`, whose `==` does not look inside it"
+            return self._refuse(f"<a {cls.__name__}>", problem, SEEN_OF_IT)
         found = self._attributes(value)
-        if isinstance(value, Iterable) and (not self._guide or ITEMS in self._guide.names):
-            found[ITEMS] = self._sequence(value, FormKind.ITERATOR, "[{}]")
+        if _has_items(value) and (not self._guide or ITEMS in self._guide.names):
+            items = value if isinstance(value, Iterable) else islice(value, len(value))
+            found[ITEMS] = self._sequence(items, FormKind.ITERATOR, "[{}]")
         if not found:
             problem = f"holds a `{cls.__name__}`, which has no public attributes and no items"
-            cure = "End the case with what can be seen of it, such as a method's result"
-            return self._refuse(f"<a {cls.__name__}>", problem, cure)
+            return self._refuse(f"<a {cls.__name__}>", problem, SEEN_OF_IT)
         return Form(FormKind.OBJECT, f"{cls.__name__}({_named(found)})", (), found)
 
     def _with_attributes(self, form: Form, container: Any) -> Form:
@@ -279,7 +288,8 @@ def _as_list(value: Any) -> Any:
 
 def _is_shared(cls: type) -> bool:
     """Is it Python's or a library's, and so the very same class in both programs?"""
-    if is_dataclass(cls):
+    is_a_snippets = cls.__module__ == "builtins" and "__weakref__" in vars(cls)
+    if is_dataclass(cls) or is_a_snippets:
         return False
     if cls.__module__.partition(".")[0] in sys.stdlib_module_names:
         return True
@@ -295,6 +305,17 @@ def _equal_copy(value: Any) -> Any:
             if (twin := copy.deepcopy(value)) == value:
                 return twin
     return None
+
+
+def _has_items(thing: Any) -> bool:
+    """A class with `__getitem__` and `__len__` can be looped over too, if it counts from 0."""
+    if isinstance(thing, Iterable):
+        return True
+    with suppress(Exception):
+        if len(thing):
+            thing[0]
+        return hasattr(thing, "__getitem__")
+    return False
 
 
 def _public_names(thing: Any) -> list[str]:
