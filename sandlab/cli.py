@@ -96,7 +96,9 @@ def _parser() -> argparse.ArgumentParser:
         choices=["base", "extras", "own"],
         help="default: your answers in this workspace, unless the scene is from the extras",
     )
-    share.add_argument("--replace", action="store_true", help="even a file that is no shared page")
+    share.add_argument(
+        "--replace", action="store_true", help="set aside even a file that is no shared page"
+    )
 
     submit = command("submit", _submit, "check your answers afresh, and make the zip to hand in")
     submit.add_argument("path", nargs="?", type=Path, default=Path(), metavar="DIR")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from sandlab.canvas.pixels import Pixels, as_image, as_rgb
-from sandlab.support import browser, files
+from sandlab.support import browser, files, saving
 from sandlab.support.errors import Complaint
 from sandlab.support.templates import macros
 
@@ -19,9 +19,10 @@ FRAMES_A_SECOND = 25  # A GIF counts in hundredths of a second, so 30 is not to 
 LONGER_SIDE = 600
 MOST_SHOWN_BYTES = 12_000_000
 UNCHANGED = 255  # a GIF's transparent color
+GIF_MARKS = (b"GIF87a", b"GIF89a")
 NO_RECORDER = (
     "Python cannot make clips in the browser, but a shared page can. Press Share on a canvas, or "
-    'run `share(world, "my_world.html")`. Then open that page, and press its Record button.'
+    'run `share(world, "my_page.html")`. Then open that page, and press its Record button.'
 )
 
 # Starts with the first frame, is sent each later one, and is closed at the end.
@@ -104,6 +105,11 @@ def _paletted(pixels: Pixels, changed: np.ndarray, scale: int) -> Image.Image:
 
 
 WRITERS = {".gif": _gif, ".mp4": _mp4, ".png": _png}
+KINDS = {
+    ".gif": saving.FileKind("a GIF", lambda path: saving.start_of(path)[:6] in GIF_MARKS),
+    ".mp4": saving.FileKind("an MP4 video", lambda path: saving.start_of(path)[4:8] == b"ftyp"),
+    ".png": saving.FileKind("a PNG picture", lambda path: saving.start_of(path)[:4] == b"\x89PNG"),
+}
 
 
 def require_a_recorder() -> None:
@@ -114,24 +120,32 @@ def require_a_recorder() -> None:
 def require_clip_name(path: Path) -> None:
     require_a_recorder()
     files.require_output(path, "A recording", list(WRITERS))
+    KINDS[path.suffix.lower()].require(path)
 
 
 @contextmanager
-def writing(path: Path, first: Pixels, scale: int | None = None) -> Iterator[Writer]:
-    """Send it each frame after the first. The file appears, whole, when the block finishes."""
+def writing(
+    path: Path, first: Pixels, tell: Callable[[str], None], scale: int | None = None
+) -> Iterator[Writer]:
+    """Send it each frame after the first. The file appears, whole, when the block finishes.
+
+    `tell` is then given what to say of the earlier file.
+    """
     scale = scale or max(1, LONGER_SIDE // max(first.shape))
-    with files.replacing(path) as draft:
-        draft.touch()  # A folder that cannot be written to shows now, not at the end.
-        with closing(WRITERS[path.suffix.lower()](draft, first, scale)) as writer:
+    ending = path.suffix.lower()
+    with saving.writing(path, KINDS[ending]) as saved:
+        saved.draft.touch()  # A folder that cannot be written to shows now, not at the end.
+        with closing(WRITERS[ending](saved.draft, first, scale)) as writer:
             next(writer)
             yield writer
+    tell(saved.note)
 
 
 class Clip:
     """A finished recording. As a cell's value, it shows itself."""
 
-    def __init__(self, path: Path, has_replaced: bool = False, notes: Sequence[str] = ()) -> None:
-        self.path, self.has_replaced, self.notes = path, has_replaced, notes
+    def __init__(self, path: Path, notes: Sequence[str] = ()) -> None:
+        self.path, self.notes = path, notes
 
     def __fspath__(self) -> str:
         return str(self.path)

@@ -1,4 +1,4 @@
-"""A strip that asks for a file's name, and asks again before a file is replaced."""
+"""A strip that asks for a file's name."""
 
 import re
 from collections.abc import Callable
@@ -24,12 +24,10 @@ class FileBar(VBox):
         super().__init__([row(self._name, self._confirm, cancel), self._message])
         styled(self, "files", "hidden")
         self._name.on_msg(controls.handler(self._heard))
-        self._name.observe(lambda change: self._forget_warning(), "value")
-        self._verb = ""
+        self._name.observe(lambda change: self._clear_message(), "value")
         self._endings: tuple[str, ...] = ()
         self._use: Callable[[Path], None] | None = None
         self._check: Callable[[Path], None] | None = None
-        self._warned_about: Path | None = None
 
     def ask_to_open(self, endings: tuple[str, ...], use: Callable[[Path], None]) -> None:
         names = sorted(path.name for path in Path().iterdir() if path.suffix.lower() in endings)
@@ -46,40 +44,33 @@ class FileBar(VBox):
         self._show(verb, name, (Path(name).suffix,), use, check)
 
     def _show(self, verb: str, name: str, endings: tuple[str, ...], use: Any, check: Any) -> None:
-        self._verb, self._endings, self._use, self._check = verb, endings, use, check
+        self._endings, self._use, self._check = endings, use, check
+        self._confirm.description = verb
         self._name.value = name
-        self._forget_warning()
+        self._clear_message()
         self.remove_class("sandlab-hidden")
         self._keyboard.give_to(self._name)
 
     def _hide(self) -> None:
         self._use = None
-        self._forget_warning()
+        self._clear_message()
         self.add_class("sandlab-hidden")
         self._keyboard.give_to(None)
 
-    def _forget_warning(self) -> None:
-        self._warned_about = None
-        self._confirm.description = self._verb
+    def _clear_message(self) -> None:
         self._message.value = ""
 
     def _heard(self, widget: Any, content: dict[str, Any], buffers: Any) -> None:
-        # Enter never replaces a file: that takes a click.
-        if content.get("event") == "submit" and self._warned_about is None:
+        if content.get("event") == "submit":
             self._submit()
 
     def _submit(self) -> None:
-        if self._use is None:
+        if self._use is None:  # The second half of a double click.
             return
         try:
             path = self._path()
             if self._check:
                 self._check(path)
-            if self._check and path.exists() and path != self._warned_about:
-                self._warned_about = path
-                self._confirm.description = "Replace"
-                self._message.value = prose_html(f"`{path}` exists already. Replace it?")
-                return
             self._use(path)
         except (ValueError, OSError) as error:
             self._message.value = prose_html(files.explained(error))

@@ -94,6 +94,17 @@ on(page, "pointerup", (event, target) => {
 // A click on a label moves the focus to its box, after the button is up.
 on(root, "click", (_, target) => target.matches("[type=checkbox]") && !byKeyboard && takeKeys());
 
+// A button closes the file bar, so the second half of a double click would press what was under it.
+let isInFileBar = false;
+on(root, "click", (event, target) => {
+  if (event.detail <= 1) {
+    isInFileBar = target.matches(".sandlab-files button, .sandlab-files button *");
+  } else if (isInFileBar) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+});
+
 // Names for screen readers, which ipywidgets leaves out or spoils with an icon's character
 
 function nameControls() {

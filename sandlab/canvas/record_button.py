@@ -35,6 +35,7 @@ class RecordButton:
         self._writer: Writer | None = None
         self._open = ExitStack()
         self._was_playing = False
+        self.notes: list[str] = []  # on the last clip
 
     def _pressed(self) -> None:
         if self._writer:
@@ -46,7 +47,7 @@ class RecordButton:
     def _start(self, path: Path) -> None:
         self._path, self._frames = path, 1
         self._seconds, self._seen_at, self._filmed = 0.0, monotonic(), self.latest
-        self._writer = self._open.enter_context(writing(path, self.latest))
+        self._writer = self._open.enter_context(writing(path, self.latest, self._hear_of_earlier))
         atexit.register(self._open.close)  # A kernel that is restarted keeps the clip so far.
         self.result.value = ""
         self.button.description, self.button.icon = "Stop", "stop"
@@ -56,6 +57,9 @@ class RecordButton:
             self.finish()
         else:
             self._owner.play()
+
+    def _hear_of_earlier(self, note: str) -> None:
+        self.notes = [note] if note else []
 
     def see(self, pixels: Pixels, is_step: bool) -> None:
         """The screen now shows `pixels`. A step is filmed however soon the next one comes."""
@@ -102,7 +106,7 @@ class RecordButton:
                 if self._filmed is not self.latest:
                     self._film()
                 self._stop(None)
-            self.result.value = Clip(self._path)._repr_html_()
+            self.result.value = Clip(self._path, self.notes)._repr_html_()
 
     def _stop(self, error: BaseException | None) -> None:
         self._writer = None

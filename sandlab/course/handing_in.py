@@ -1,5 +1,6 @@
 """The zip that a learner hands in. It is a workspace with nothing in it but the answers."""
 
+import re
 import zipfile
 from itertools import product
 from pathlib import Path
@@ -10,18 +11,20 @@ from sandlab.course import scores, workspace
 from sandlab.course.installed_tracks import load_track, track_names, using
 from sandlab.course.settings import Settings
 from sandlab.course.workspace import Workspace
-from sandlab.support import browser, files
+from sandlab.support import browser, files, saving
 from sandlab.support.errors import Complaint
 from sandlab.support.faults import Status
 
 DEFAULT_NAME = "submission.zip"
 COMMENT = b"Made by `sandlab submit`."
+NOT_OURS = "`sandlab submit` did not make it, or not all of it. Move it, or give another name."
 
 
 def submit(space: Workspace, runner: Runner, path: Path | None = None) -> str:
     """Check the saved answers afresh, write the zip, and say what to expect."""
     path = path or space.root / DEFAULT_NAME
-    _require_ours_or_new(path)
+    files.require_output(path, "A submission", [".zip"])
+    SUBMISSION.require(path, NOT_OURS)
     settings = space.settings() if space.settings_path else None
     with using(space.course):
         saved = {track: space.cells(track) for track in map(load_track, track_names())}
@@ -64,9 +67,15 @@ def _outlook(start: str, settings: Settings, verdicts: scores.Verdicts) -> list[
     return lines
 
 
-def _require_ours_or_new(path: Path) -> None:
-    files.require_output(path, "A submission", [".zip"])
-    if path.exists() and not path.read_bytes().endswith(COMMENT):
-        raise FileExistsError(
-            f"{path} exists, and `sandlab submit` did not make it. Move it, or give another name."
-        )
+def _is_a_submission(path: Path) -> bool:
+    """Not if somebody has since put files of their own into it."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            comment, names = archive.comment, set(archive.namelist()) - {workspace.MARKER}
+    except zipfile.BadZipFile:
+        return False
+    answer = rf"answers/\w+/{workspace.ANSWER_NAME.pattern}"
+    return comment == COMMENT and all(re.fullmatch(answer, name) for name in names)
+
+
+SUBMISSION = saving.FileKind("a submission", _is_a_submission)

@@ -54,6 +54,17 @@ def plainly(magic: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
+def _failed_save(session: NotebookSession, cell: Cell, error: OSError) -> tuple[str, Fault]:
+    """The disk can also fill after the answer is written, while its module is."""
+    if any(saved.text == cell.text for saved in session.workspace.cells(session.track)):
+        headline = "Your answer was saved, but it was not checked."
+    else:
+        headline = "Your answer was not saved."
+    cure = "Make some room" if error.errno in files.NO_ROOM else "Put that right"
+    found = f"{files.explained(error)} {cure}, then run this cell again."
+    return headline, Fault(Status.FAILED, found=found)
+
+
 def _say_what_runs(session: NotebookSession, task: Task, saved: Cell | None, code: str) -> None:
     track = session.track
     # A variable may hold a world that another cell made.
@@ -161,7 +172,11 @@ class CourseMagics(Magics):
         self, session: NotebookSession, asked: TaskLine, cell: Cell, before: Cell | None
     ) -> None:
         track, task, name = asked
-        cell = session.workspace.save(track, cell)
+        try:
+            cell = session.workspace.save(track, cell)
+        except OSError as error:
+            display(views.stopped(*_failed_save(session, cell, error)))
+            return
         verdict = session.verdict(task, name)
         notes = [*verdict.notes, *verdict_notes.notes(session, verdict, cell, before)]
         if fault := verdict.fault:

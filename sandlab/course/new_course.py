@@ -11,6 +11,7 @@ from sandlab.course.installed_tracks import load_track, own_tracks, using
 from sandlab.course.settings import FORMAT, NAME
 from sandlab.course.task_line import TaskLine
 from sandlab.support import files
+from sandlab.support.whole_folder import write_folder
 
 EXAMPLE = Path(__file__).parent / "example"
 WORKFLOW = Path(__file__).parent / "pages.yml"
@@ -23,16 +24,12 @@ CHANGES = """\
 
 def new(folder: Path, base: str | None = None, numbers: Sequence[int] = ()) -> list[Path]:
     """The Game of Life or, with `base`, a variant that has these tasks ready to be changed."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise FileExistsError(f"{folder} holds something already. Give a new or empty folder.")
     if numbers and not base:
         raise ValueError("--task goes with --from.")
     with using(None):
         contents = _variant(load_track(base), numbers) if base else course_files(EXAMPLE, ".")
     contents[Path(".github", "workflows", WORKFLOW.name)] = WORKFLOW.read_bytes()
-    for name, data in contents.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+    write_folder(folder, contents)
     return [folder / name for name in sorted(contents)]
 
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from sandlab.course import editions, requirements, settings
+from sandlab.course import editions, requirements, same_course, settings
 from sandlab.course.handouts import content, course_files, handouts
 from sandlab.course.workspace import COURSE_COPY, MARKER, MARKER_TEXT, Workspace
 from sandlab.support import files
 
-GITIGNORE = ".ipynb_checkpoints/\n.sandlab/\n__pycache__/\nanswers/*/earlier/\n"
+GITIGNORE = ".ipynb_checkpoints/\n.sandlab/\n__pycache__/\nanswers/*/earlier/\nsandlab-earlier/\n"
 
 
 def init(root: Path, course: Path | None = None) -> list[Path]:
@@ -26,6 +26,7 @@ def init(root: Path, course: Path | None = None) -> list[Path]:
     # All is read first, so that a faulty course leaves the workspace as it was.
     given = {n: content(path) for n, path in handouts(course or Workspace(root).course).items()}
     if course:
+        same_course.require_room_for(course, Workspace(root))
         _copy_course(course, root / COURSE_COPY)
     contents = given | {Path(MARKER): MARKER_TEXT.encode(), Path(".gitignore"): GITIGNORE.encode()}
     added = [name for name in sorted(contents) if not (root / name).exists()]
@@ -46,11 +47,13 @@ def _copy_course(course: Path, copy: Path) -> None:
     if path := requirements.find_requirements(course):
         wanted[Path(requirements.NAME)] = path.read_bytes()
     present = course_files(copy, ".")
+    dropped = same_course.dropped_tracks(copy, course)
     for name, data in wanted.items():
         if present.get(name) != data:
             _write(copy / name, data)
     for name in present.keys() - wanted.keys():
-        (copy / name).unlink()
+        if not any((copy / name).is_relative_to(folder) for folder in dropped):
+            (copy / name).unlink()
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -64,6 +64,7 @@ class Match:
         self.line, self.shown = record.line(), 0
         self.game, self.captures = start
         self.earlier: list[Match] = []  # the games that this one took the place of
+        self.file_name = "my_game.sgf"  # what Save offers
         self._take_turn_from_record()
         self._positions = {ROOT: self._position.copy()}
 

@@ -13,7 +13,7 @@ from sandlab.go.record import ROOT, Node, Properties, Record
 from sandlab.go.sgf_text import CHARSET, decoded, komi_in_points
 from sandlab.go.steps import Step
 from sandlab.go.stones import BLACK, EMPTY, WHITE, Point
-from sandlab.support import files
+from sandlab.support import files, saving
 
 MOST_BYTES = 2_000_000
 MOST_STEPS = 5_000
@@ -30,13 +30,13 @@ def load_sgf(path: str | os.PathLike[str]) -> Game:
 
 
 def save_sgf(game: Game, path: str | os.PathLike[str]) -> None:
-    """Write the game. If it was opened from a file, all that the file held is kept."""
+    """Write the game, with all that its file held. An earlier record of that name is kept."""
     if not hasattr(game, "steps"):
         raise TypeError(
             "save_sgf needs a sandlab.go.Game, which keeps its moves. "
             "For a game of your own, press Save in GoGame."
         )
-    write_record(record_of(game)[0], Path(path))
+    saving.tell(write_record(record_of(game)[0], Path(path)))
 
 
 def record_of(game: Game) -> tuple[Record, int]:
@@ -180,8 +180,22 @@ def _flipped(point: Point, size: int) -> Point:
     return size - 1 - point[0], point[1]
 
 
-def write_record(record: Record, path: Path) -> None:
-    """What was read is written as it was, in its own character set. A new game is FF[4]."""
+def _is_a_record(path: Path) -> bool:
+    """A record can have text above it, but so can a note that only quotes one."""
+    text = files.decode(saving.start_of(path))
+    if not (start := re.search(r"\(\s*;\s*(?:[A-Za-z]+\s*\[|[;()])", text)):
+        return False
+    return path.suffix.lower() == ".sgf" or not text[: start.start()].strip()
+
+
+RECORD = saving.FileKind("an SGF record", _is_a_record)
+
+
+def write_record(record: Record, path: Path) -> str:
+    """What was read is written as it was, in its own character set. A new game is FF[4].
+
+    Returns what to say of the earlier file, if there was one.
+    """
     nodes = [dict(node.properties or _properties(node.steps, record.size)) for node in record.nodes]
     if not record.nodes[ROOT].was_read:
         nodes[ROOT] |= _written({"FF": 4, "GM": 1, "SZ": record.size, "CA": "UTF-8"}, record.size)
@@ -193,8 +207,7 @@ def write_record(record: Record, path: Path) -> None:
     if encoding == "utf-8" and not text.isascii():
         nodes[ROOT]["CA"] = [b"UTF-8"]
         text = _serialised(record, nodes, re.sub(CHARSET, "CA[UTF-8]", record.after))
-    with files.replacing(path) as draft:
-        draft.write_text(text, encoding=encoding, newline=record.newline)
+    return saving.save(path, RECORD, text.replace("\n", record.newline).encode(encoding))
 
 
 def _serialised(record: Record, nodes: list[Properties], after: str) -> str:

@@ -19,7 +19,7 @@ from sandlab.go.record import Record
 from sandlab.go.sgf import read_record, write_record
 from sandlab.go.stones import BLACK, EMPTY, NAMES, WHITE, Point, point_name
 from sandlab.go.surface import GoSurface, Highlights
-from sandlab.support import errors, files
+from sandlab.support import errors, files, saving
 from sandlab.support.sizes import checked_size
 
 SIZES = {"New game…": 0, "9 x 9": 9, "13 x 13": 13, "19 x 19": 19}
@@ -183,17 +183,19 @@ class GoGame(Live):
         with self._taking_long("Opening…"):
             record = read_record(path)
         self._begin(record)
+        self._match.file_name = str(saving.original_of(path).with_suffix(".sgf"))
         if "(;" in "".join(record.after.split()):
             self._say("This is the first game in the file. Save keeps the others too.")
 
     def _ask_to_save(self) -> None:
         check = partial(files.require_output, what="A record", endings=[".sgf"])
-        self._file_bar.ask_to_write("Save", "my_game.sgf", check, self._save)
+        self._file_bar.ask_to_write("Save", self._match.file_name, check, self._save)
 
     def _save(self, path: Path) -> None:
         with self._taking_long("Saving…"):
-            write_record(self._match.record, path)
-        self._say(f"Saved `{path}`.")
+            kept = write_record(self._match.record, path)
+        self._match.file_name = str(path)
+        self._say(f"Saved `{path}`. {kept}".strip())
 
     def _travel(self, go: Callable[[Callable[[], None]], None]) -> None:
         """Each move on the way has a time limit of its own."""

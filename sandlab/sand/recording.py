@@ -16,7 +16,7 @@ from sandlab.sand.sandbox.simulation import Simulation, suits_turbo
 from sandlab.sand.scenes import load_scene, read_scene
 from sandlab.sand.turbo.fast_simulator import FastSimulator
 from sandlab.simulator import ParticleSimulator
-from sandlab.support import errors
+from sandlab.support import errors, saving
 from sandlab.support.sizes import checked_size
 
 MOST_TICKS = 10_000
@@ -35,7 +35,7 @@ def record(
     """Run a copy of `sim` or a Sandbox's world. Save a .gif, an .mp4, or its last frame as .png.
 
     A clip has `ticks` + 1 frames, the first of them `sim` as it is now. Each cell is `scale` pixels
-    wide. `turbo` is as for Sandbox. An existing file is replaced, once the new one is whole.
+    wide. `turbo` is as for Sandbox. An earlier clip of that name is kept.
     """
     sim = getattr(sim, "simulator", sim)
     adapter.require_simulator(sim)
@@ -48,10 +48,10 @@ def record(
         world = Simulation(FastSimulator(sim, seed))
     else:
         world = Simulation(adapter.clone(adapter.unwrapped(sim)))
-    finished = Clip(path, path.exists(), adapter.on_whose_rules(sim))
+    finished = Clip(path, adapter.on_whose_rules(sim))
     with (
         nullcontext() if seed is None else seeded(seed),
-        writing(path, world.draw(), scale) as clip,
+        writing(path, world.draw(), saving.tell, scale) as clip,
     ):
         for _ in trange(ticks, desc="Recording", unit="tick", leave=False, delay=0.5):
             clip.send(world.frame())
@@ -67,15 +67,14 @@ def film(scene: Path, output: Path, rules: str | None, **options: Any) -> str:
     classes = {"base": lambda: ParticleSimulator, "extras": lambda: type(with_extras), "own": _own}
     try:
         world = load_scene(scene, classes[rules]() if rules else None)
-        clip = record(world, output, **options)
+        record(world, output, **options)
     except Exception as error:
         crash = errors.crash_fault(error)
         if rules == "own" and crash.place.startswith("task"):
             raise ValueError(f"Your code stopped at {crash.place}. {crash.found}") from None
         raise
     whose = "your own" if rules == "own" else "sandlab's"
-    replaced = " It has replaced an earlier file of that name." * clip.has_replaced
-    return f"Recorded {output}, under {whose} rules.{replaced}"
+    return f"Recorded {output}, under {whose} rules."
 
 
 def _own() -> type:

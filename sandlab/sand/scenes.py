@@ -18,7 +18,7 @@ from sandlab.sand import adapter, scene_state
 from sandlab.sand.board_text import read_board
 from sandlab.sand.regridding import set_grid
 from sandlab.simulator import ParticleSimulator
-from sandlab.support import files
+from sandlab.support import files, saving
 from sandlab.support.objects import enum_name
 from sandlab.support.sizes import MAX_SIDE, checked_size
 
@@ -205,21 +205,35 @@ def _with_ending(path: Path) -> Path:
     return path if has_ending or not path.name else path.with_name(path.name + ENDINGS[0])
 
 
+def _is_a_scene(path: Path) -> bool:
+    """Plain board text does not count: somebody typed it, and many a note would pass for it."""
+    text = files.decode(saving.start_of(path))
+    return bool(re.match(r"[\s\ufeff]*sandlab\s+scene\s+\d+[ \t]*\n", text, re.IGNORECASE))
+
+
+SCENE = saving.FileKind("a saved scene", _is_a_scene)
+
+
 def require_scene_name(path: Path) -> None:
     files.require_output(path, "A scene", ENDINGS)
+    SCENE.require(path)
 
 
 def save_scene(sim: Any, path: str | PathLike[str]) -> None:
-    """Write what is in `sim` to a file, replacing any that has this name.
+    """Write what is in `sim` to a file. An earlier scene of that name is kept.
 
     A name with no ending gets `.scene`. State that a scene cannot hold is named in a warning.
     """
-    path = _with_ending(Path(path))
+    saving.tell(write_scene(sim, _with_ending(Path(path))))
+
+
+def write_scene(sim: Any, path: Path) -> str:
+    """Returns what to say of the earlier file, if there was one."""
     require_scene_name(path)
-    text = Scene.of(sim).text()
-    if len(text.encode()) > MOST_BYTES:
+    data = Scene.of(sim).text().encode()
+    if len(data) > MOST_BYTES:
         raise ValueError(f"This scene is too large: the limit is {MOST_BYTES / 1e6:g} MB.")
-    files.write_text(path, text)
+    return saving.save(path, SCENE, data)
 
 
 def require_class(simulator: Any) -> None:

@@ -1,5 +1,6 @@
 """Reading text as people save it, and writing so that a crash loses nothing."""
 
+import errno
 import glob
 import logging
 import os
@@ -15,6 +16,7 @@ from sandlab.support import browser
 
 ABANDONED_SECONDS = 3600
 MOST_WAITING = 30  # seconds, for another notebook to finish saving
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -88,7 +90,8 @@ def replacing(path: Path) -> Iterator[Path]:
                 os.fsync(file.fileno())
         move(draft, path)
     except OSError as error:
-        if str(error.filename) == str(draft):  # Nobody has heard of the draft.
+        is_nameless = error.filename is None and error.errno in NO_ROOM
+        if is_nameless or str(error.filename) == str(draft):  # Nobody has heard of the draft.
             raise type(error)(error.errno, error.strerror, str(path)) from None
         raise
     finally:

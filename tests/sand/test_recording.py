@@ -60,10 +60,10 @@ def test_mistakes_are_reported_first_and_a_crash_keeps_the_old_clip(tmp_path):
         record(sim, tmp_path / "gone" / "a.gif")
     with pytest.raises(ValueError, match="ticks must be"):
         record(sim, tmp_path / "a.gif", ticks=10**6)
-    (tmp_path / "a.gif").write_text("old")
+    (tmp_path / "a.gif").write_text("GIF89a old")
     with pytest.raises(ZeroDivisionError):
         record(sim, tmp_path / "a.gif")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["GIF89a old"]
 
 
 def test_the_command_records_under_the_scenes_own_rules(kernel, folder, capsys):

@@ -61,14 +61,14 @@ def test_the_inspector_follows_the_cell():
     assert box._inspector.value == "(1, 0) FIRE, lifespan 9"
 
 
-def test_saving_asks_first_and_a_bad_scene_leaves_the_world(folder):
+def test_saving_spares_another_file_and_a_bad_scene_leaves_the_world(folder):
     box = Sandbox(ParticleSimulator.from_board_string("sw"))
     (folder / "mine.scene").write_text("precious")
     box._tools.save_button.click()
-    assert "Replace it?" in answer(box, "mine")
+    assert "is not a saved scene" in answer(box, "mine")
     assert (folder / "mine.scene").read_text() == "precious"
-    assert answer(box, "mine") == ""
-    saved = (folder / "mine.scene").read_text()
+    assert answer(box, "other") == ""
+    saved = (folder / "other.scene").read_text()
     box._tools.open_button.click()
     for text, says in [(saved[:-9], "cut short"), (saved.replace("SAND", "OIL"), "OIL")]:
         (folder / "bad.scene").write_text(text)
@@ -146,7 +146,7 @@ def test_a_name_with_a_dot_gets_its_ending(folder, name):
 
 
 def test_save_shows_what_was_left_out(folder, monkeypatch):
-    monkeypatch.setattr(scenes, "save_scene", lambda *_: warnings.warn("No pets.", stacklevel=1))
+    monkeypatch.setattr(scenes, "write_scene", lambda *_: warnings.warn("No pets.", stacklevel=1))
     box = Sandbox(ParticleSimulator(2, 2))
     for name in "ab":
         box._tools.save_button.click()

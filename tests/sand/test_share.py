@@ -168,7 +168,7 @@ def test_bad_arguments_and_other_peoples_files(tmp_path):
     assert read(share(sim, path, "Again").path)[0].title.text == "Again"
 
 
-def test_the_button_asks_says_what_is_left_out_and_uses_the_sandboxs_colors(tmp_path, monkeypatch):
+def test_the_button_says_what_is_left_out_and_uses_the_sandboxs_colors(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.html").write_text("my essay")
     sim = world(
@@ -177,7 +177,8 @@ def test_the_button_asks_says_what_is_left_out_and_uses_the_sandboxs_colors(tmp_
     box = Sandbox(sim, character=extras.Character())
     box._sharer.button.click()
     box._file_bar.title.value = "Dunes"
-    assert "Replace it?" in answer(box, "mine")
+    assert "is not a page that sandlab wrote" in answer(box, "mine")
+    (tmp_path / "mine.html").rename(tmp_path / "essay.html")
     box._file_bar._confirm.click()
     page, packed = read(tmp_path / "mine.html")
     assert page.h1.text == "Dunes" and "Download mine.html" in box._sharer.result.value

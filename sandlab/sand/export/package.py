@@ -25,6 +25,7 @@ from sandlab.program.statements import binds
 from sandlab.sand.export.splitting import RULE_NAMES, split
 from sandlab.support import browser, files
 from sandlab.support.faults import Status
+from sandlab.support.whole_folder import write_folder
 
 BUG_HUNT = "bugs"
 FINISHED = ("sandlab", "sandlab.enums", "sandlab.particle", "sandlab.simulator")
@@ -35,7 +36,7 @@ def export(name: str) -> None:
     workspace = Workspace.find(Path.cwd())
     try:
         print(write_package(workspace, workspace.root / name, new_runner()))
-    except (ValueError, FileExistsError) as refusal:
+    except (ValueError, OSError) as refusal:
         raise refusal.with_traceback(None) from None  # Our own lines would only bury it.
 
 
@@ -107,9 +108,7 @@ def _passed(verdicts: list[Verdict]) -> set[int]:
 
 
 def _write(modules: dict[str, str], folder: Path) -> None:
-    folder.mkdir()
-    for name, text in modules.items():
-        files.write_text(folder / f"{name}.py", text)
+    write_folder(folder, {Path(f"{name}.py"): text.encode() for name, text in modules.items()})
 
 
 def _bug_hunt_tests(workspace: Workspace, hunt: Track, own: set[str], runner: Runner) -> str:

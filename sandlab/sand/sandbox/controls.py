@@ -13,6 +13,7 @@ from sandlab.canvas.live import Live, styled
 from sandlab.sand import scenes, starting_scenes
 from sandlab.sand.sandbox.flavors import label
 from sandlab.sand.sandbox.simulation import MOST_SIDE, Simulation
+from sandlab.support import saving
 from sandlab.support.objects import enum_name
 from sandlab.support.sizes import checked_size
 
@@ -78,6 +79,7 @@ class SceneControls:
 
     def play_scene(self, name: str) -> None:
         self._load(starting_scenes.drawn(name, self._world.simulator))
+        self._name = f"{name.replace(' ', '_')}.scene"
         self._owner.play()
 
     def _load(self, scene: scenes.Scene) -> None:
@@ -91,6 +93,7 @@ class SceneControls:
         with self._owner.guard.taking_long("Reading the scene."):
             scene = scenes.read_scene(path, self._world.simulator)
         self._load(scene)
+        self._name = str(saving.original_of(path).with_suffix(".scene"))
         self._owner.pause()
         self._owner.guard.say(f"Opened `{path}`.")
 
@@ -101,6 +104,7 @@ class SceneControls:
     def _save(self, path: Path) -> None:
         with warnings.catch_warnings(record=True) as left_out:
             warnings.simplefilter("always", UserWarning)
-            scenes.save_scene(self._world.simulator, path)
+            kept = scenes.write_scene(self._world.simulator, path)
         self._name = str(path)
-        self._owner.guard.say(" ".join([f"Saved `{path}`.", *(str(w.message) for w in left_out)]))
+        said = [f"Saved `{path}`.", kept, *(str(warning.message) for warning in left_out)]
+        self._owner.guard.say(" ".join(filter(None, said)))

@@ -55,17 +55,18 @@ class ShareButton:
         self._file_bar.ask_to_write(VERB, self._name, require_page_name, self._write)
 
     def _write(self, path: Path) -> None:
-        """The file bar has asked already, if this replaces a file."""
         self.result.value, self._was_refused = "", False
         try:
             with self._owner.guard.taking_long("Learning every case of your rules."):
                 title = self._file_bar.title.value
-                page = write_page(self._owner, path, title, None, True, self._show_progress)
+                page, kept = write_page(self._owner, path, title, None, False, self._show_progress)
         except CannotShare as refusal:
             self._was_refused = True
             fault = refusal.fault._replace(status=Status.FAILED)
             self.result.value = macros("support/fault.html").stopped(HEADLINE, fault)
         else:
+            if kept:
+                page.notes.append(kept)
             self._name, self.result.value = str(path), page._repr_html_()
 
     def _show_progress(self, cases: int, states: int) -> None:

@@ -266,8 +266,10 @@ class Sandbox(Live):
             return ""
         self._error.value = ""
         self._attempt(self._recorder.finish)
-        ending = "could not be saved" if self._error.value else f"is saved as `{path}`"
-        return f"The recording that was under way has stopped, and {ending}."
+        stopped = "The recording that was under way has stopped"
+        if self._error.value:
+            return f"{stopped}, and could not be saved."
+        return " ".join([f"{stopped}, and is saved as `{path}`.", *self._recorder.notes])
 
     def close(self) -> None:
         if hasattr(self, "_recorder") and self._recorder.path:

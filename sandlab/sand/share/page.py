@@ -17,7 +17,7 @@ from sandlab.sand.share import refusals
 from sandlab.sand.share.learning import LearnedWorld, Progress
 from sandlab.sand.share.packing import packed
 from sandlab.sand.turbo.layout import FLAVOR_BITS
-from sandlab.support import files
+from sandlab.support import files, saving
 from sandlab.support.faults import Fault, Status
 from sandlab.support.objects import enum_name
 from sandlab.support.pictures import MOST_LETTERED, Color, grid_html
@@ -36,7 +36,10 @@ HERE = Path(__file__).parent
 SCRIPTS = ["../turbo/kernel.js", "world.js", "brush.js", "glow.js", "recorder.js", "page.js"]
 NO_CHARACTER = "This world's character is Python, so it was left out."
 NO_OWN_CHARACTER = "A page runs no Python, so the character from your task 20 is not in it."
-REPLACED = "It has taken the place of the earlier file of that name."
+OR_REPLACE = (
+    "Choose another name or, to set that file aside, add `replace=True` "
+    "(in a terminal, `--replace`)."
+)
 NO_DRAW = "This world's own `draw` is Python, so it was left out. Each particle has its `color`."
 
 
@@ -59,7 +62,7 @@ class SharedPage:
 
     def __init__(self, path: Path, notes: list[str], html: str) -> None:
         self.path = path
-        self.notes = notes  # on what was left out or replaced
+        self.notes = notes  # on what was left out
         self._data = html.encode()
 
     @property
@@ -89,7 +92,7 @@ def share(
     """Write `sim`, or a Sandbox's world, as one .html file that plays in any browser.
 
     `title` is the file's name unless you give one. `link` is a button's text and its address.
-    A page that `share` wrote is replaced, and any other file only with `replace=True`.
+    An earlier page of that name is kept. Any other file is refused or, with `replace=True`, kept.
     """
     with tqdm(bar_format="{desc} {elapsed}", leave=False, delay=0.5, miniters=0) as line:
 
@@ -97,7 +100,9 @@ def share(
             line.set_description_str(so_far(cases, states), refresh=False)
             line.update(0)
 
-        return write_page(sim, Path(path), title, link, replace, progress)
+        page, kept = write_page(sim, Path(path), title, link, replace, progress)
+    saving.tell(kept)
+    return page
 
 
 def so_far(cases: int, states: int) -> str:
@@ -106,7 +111,8 @@ def so_far(cases: int, states: int) -> str:
 
 def write_page(
     sim: Any, path: Path, title: str | None, link: Any, replace: bool, progress: Progress
-) -> SharedPage:
+) -> tuple[SharedPage, str]:
+    """The page, and what to say of the earlier file, if there was one."""
     path, title, link = checked_options(path, title, link, replace)
     simulator = checked_world(sim)
     has_character = getattr(sim, "character", None) is not None
@@ -133,11 +139,10 @@ def write_page(
         style=(HERE / "page.css").read_text("utf-8"),
         script="\n".join((HERE / name).read_text("utf-8") for name in SCRIPTS),
     )
-    replaced = [REPLACED] * path.exists()
-    files.write_text(path, html)
+    kept = saving.save(path, PAGE, html.encode(), over_any_kind=replace)
     # The friend never saw this one, so only its maker is told.
     unused = [NO_OWN_CHARACTER] * (not has_character and _has_own_character())
-    return SharedPage(path, notes + unused + replaced + adapter.on_whose_rules(simulator), html)
+    return SharedPage(path, notes + unused + adapter.on_whose_rules(simulator), html), kept
 
 
 def checked_world(sim: Any) -> Any:
@@ -152,20 +157,23 @@ def checked_options(
     path: Path, title: Any = None, link: Any = None, replace: bool = False
 ) -> tuple[Path, str, PageLink | None]:
     path = path if path.suffix or not path.name else path.with_suffix(ENDINGS[0])
-    require_page_name(path, replace)
+    files.require_output(path, "A page", ENDINGS)
+    if not replace:
+        PAGE.require(path, OR_REPLACE)
     return path, _checked_title(title, path), _checked_link(link)
 
 
-def require_page_name(path: Path, replace: bool = True) -> None:
+def _is_a_page(path: Path) -> bool:
+    mark = rf'<meta name="generator" content="{GENERATOR} \d+">'
+    return bool(re.search(mark.encode(), saving.start_of(path)[:500]))
+
+
+PAGE = saving.FileKind("a page that sandlab wrote", _is_a_page)
+
+
+def require_page_name(path: Path) -> None:
     files.require_output(path, "A page", ENDINGS)
-    if path.exists() and not replace:
-        with path.open("rb") as file:
-            start = file.read(500)
-        if not re.search(rf'<meta name="generator" content="{GENERATOR} \d+">'.encode(), start):
-            raise FileExistsError(
-                f"{path} exists already, and is not a page that sandlab wrote. Choose another "
-                "name or, to replace it, add `replace=True` (in a terminal, `--replace`)."
-            )
+    PAGE.require(path)
 
 
 def _checked_title(title: Any, path: Path) -> str:

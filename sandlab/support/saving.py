@@ -1,0 +1,139 @@
+"""Saving a file under a name that somebody chose, without destroying what had that name.
+
+A file of another kind is refused. One of the same kind is first copied to a folder beside it.
+"""
+
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from sandlab.support import files
+
+KEPT_FOLDER = "sandlab-earlier"  # Not hidden, or a site's download would leave it out.
+MOST_KEPT = 10  # versions of one file, besides its first
+MOST_KEPT_BYTES = 100_000_000
+START_BYTES = 65_536
+
+
+@dataclass(frozen=True)
+class FileKind:
+    name: str  # such as "a scene"
+    recognizes: Callable[[Path], bool]  # by what the file holds
+
+    def require(self, path: Path, way_on: str = "Choose another name.") -> None:
+        """Refuse a path that cannot be written, or that something of another kind has."""
+        files.require_folder_for(path)
+        if _holds_something(path) and not (path.is_file() and self.recognizes(path)):
+            raise FileExistsError(
+                f"`{path}` exists already, and is not {self.name}, so nothing was written. {way_on}"
+            )
+
+
+@dataclass
+class SavedFile:
+    draft: Path  # where to write
+    note: str = ""  # once it is saved: where the earlier file is, if there was one
+
+
+def start_of(path: Path) -> bytes:
+    """Enough of a file to tell its kind."""
+    with path.open("rb") as file:
+        return file.read(START_BYTES)
+
+
+@contextmanager
+def writing(path: Path, kind: FileKind, over_any_kind: bool = False) -> Iterator[SavedFile]:
+    """The draft takes the place of `path` if the block finishes, and the earlier file is safe."""
+    if not over_any_kind:
+        kind.require(path)
+    folder = path.parent / KEPT_FOLDER
+    with ExitStack() as until_replaced:
+        kept = None
+        with files.replacing(path) as draft:
+            saved = SavedFile(draft)
+            yield saved
+            # Looked at only now, since a file can arrive while a clip is being filmed.
+            if _holds_something(path) and not _are_alike(path, draft):
+                folder.mkdir(exist_ok=True)
+                until_replaced.enter_context(files.locked(folder / ".lock"))
+                kept = _keep(path)
+        if kept:
+            saved.note = f"The earlier `{path.name}` is kept as `{kept}`."
+            if dropped := _drop_old_versions(path, kind):
+                names = ", ".join(f"`{version.name}`" for version in dropped)
+                saved.note += (
+                    f" Only its first version and its latest {MOST_KEPT} are kept, up to "
+                    f"{MOST_KEPT_BYTES / 1e6:g} MB, so this deleted {names}."
+                )
+
+
+def save(path: Path, kind: FileKind, data: bytes, over_any_kind: bool = False) -> str:
+    """Returns what to say of the earlier file, if there was one."""
+    with writing(path, kind, over_any_kind) as saved:
+        saved.draft.write_bytes(data)
+    return saved.note
+
+
+def tell(note: str) -> None:
+    """Printed, since a script shows no function's result, and a notebook only a cell's last."""
+    if note:
+        print(note)
+
+
+def original_of(path: Path) -> Path:
+    """The file that `path` is an earlier version of, or else `path` itself."""
+    if path.parent.name != KEPT_FOLDER:
+        return path
+    return path.parent.parent / (re.sub(r"\.\d+$", "", path.stem) + path.suffix)
+
+
+def _holds_something(path: Path) -> bool:
+    is_empty_file = path.is_file() and path.stat().st_size == 0
+    return path.exists() and not is_empty_file
+
+
+def _are_alike(one: Path, other: Path) -> bool:
+    # Not `filecmp`, whose cache trusts a file's size and time.
+    return one.stat().st_size == other.stat().st_size and one.read_bytes() == other.read_bytes()
+
+
+def _versions(path: Path) -> dict[int, Path]:
+    """By number, oldest first."""
+    folder = path.parent / KEPT_FOLDER
+    # The disk is asked for each name, since some take `A.gif` and `a.gif` for the same.
+    numbers = {int(n) for one in folder.iterdir() for n in re.findall(r"\.(\d+)", one.name)}
+    versions = {number: folder / _version_name(path, number) for number in sorted(numbers)}
+    return {number: version for number, version in versions.items() if version.is_file()}
+
+
+def _version_name(path: Path, number: int) -> str:
+    return f"{path.stem}.{number}{path.suffix}"
+
+
+def _keep(path: Path) -> Path:
+    """A copy, so that `path` is never missing, wherever the save is cut short."""
+    versions = _versions(path)
+    last = max(versions, default=0)
+    if versions and _are_alike(versions[last], path):  # A save that then failed has kept it.
+        return versions[last]
+    kept = path.parent / KEPT_FOLDER / _version_name(path, last + 1)
+    with files.replacing(kept) as draft, path.open("rb") as source, draft.open("wb") as copy:
+        shutil.copyfileobj(source, copy)
+    return kept
+
+
+def _drop_old_versions(path: Path, kind: FileKind) -> list[Path]:
+    """The first stays, so that a save in a loop cannot push it out. So does any other kind."""
+    _, *later = _versions(path).values()
+    newest_first = [version for version in reversed(later) if kind.recognizes(version)]
+    dropped, size = [], 0
+    for count, version in enumerate(newest_first, start=1):
+        size += version.stat().st_size
+        if count > MOST_KEPT or (count > 1 and size > MOST_KEPT_BYTES):
+            with suppress(OSError):  # It may be open in a viewer. The next save tries again.
+                version.unlink()
+                dropped.append(version)
+    return dropped
