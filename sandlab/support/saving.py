@@ -91,7 +91,7 @@ def original_of(path: Path) -> Path:
 
 
 def _holds_something(path: Path) -> bool:
-    is_empty_file = path.is_file() and path.stat().st_size == 0
+    is_empty_file = path.is_file() and not start_of(path)
     return path.exists() and not is_empty_file
 
 

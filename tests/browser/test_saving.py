@@ -10,13 +10,14 @@ SANDBOX = "from sandlab import *\nSandbox(ParticleSimulator(30, 20), turbo=False
 
 def double_click_on(widget, label, name):
     widget.button(label).click()
-    box = widget.root.locator(".sandlab-files input")
-    expect(box).to_be_focused()
-    box.fill(name)
-    widget.root.locator(".sandlab-files .sandlab-primary").dblclick()
+    confirm = widget.root.locator(".sandlab-files .sandlab-primary")
+    expect(confirm).to_have_text(label)
+    expect(confirm).to_be_visible()
+    widget.root.get_by_role("combobox", name="The file's name").fill(name)
+    confirm.dblclick()
 
 
-def test_a_double_click_keeps_an_earlier_file_and_spares_any_other(lab):
+def test_a_double_click_destroys_nothing_and_save_offers_the_opened_name(lab):
     earlier = ParticleSimulator.from_board_string("sw")
     save_scene(earlier, lab.folder / "bomb.scene")
     record(earlier, lab.folder / "bomb.gif", ticks=1, turbo=False)
@@ -47,10 +48,8 @@ def test_a_double_click_keeps_an_earlier_file_and_spares_any_other(lab):
         assert [path.read_bytes() for path in kept] == [before]
         assert essay.read_text() == "my essay"
 
-
-def test_save_offers_the_opened_name_and_a_slow_double_click_presses_nothing_else(lab):
+    # Here too, since opening a notebook takes most of the time.
     save_scene(ParticleSimulator(30, 20), lab.folder / "crater.scene")
-    lab.open_new("opening.ipynb", SANDBOX)
     lab.run(0)
     widget = lab.widget(0)
     widget.name_a_file("Open", "crater")
@@ -60,6 +59,7 @@ def test_save_offers_the_opened_name_and_a_slow_double_click_presses_nothing_els
 
     widget.root.locator(".sandlab-files .sandlab-primary").click()
     expect(box).to_be_hidden()
+    # The second half of a slow double click lands on whatever was under the bar.
     switch = widget.root.get_by_label("Character")
     switch.hover()
     lab.page.mouse.down(click_count=2)
