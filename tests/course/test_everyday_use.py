@@ -337,9 +337,10 @@ def test_task_21_takes_a_canvas_and_shows_all_that_it_makes(kernel, saved):
     cell = "%%task 21\nrecord(box, 'a.gif', 1)\nshare(box, 'a.html')\n..."
     said = notebook.run(cell)
     assert "a.gif" in said and "a.html" in said and "passed" in said and "Ellipsis" not in said
-    assert "earlier file" not in notebook.html
+    assert "is kept as" not in said
     notebook.run(cell)
-    assert notebook.html.count("earlier file") == 2
+    notebook.run("box.simulator.paint(0, 0)")
+    assert notebook.run(cell).count("is kept as") == 2
     assert "box.simulator" in notebook.run("save_scene(box, 'a.scene')")
 
 

@@ -141,7 +141,7 @@ def test_a_rule_has_to_do_something_or_say_that_it_does_not(code, status, words)
 @pytest.mark.parametrize(
     ("code", "status", "words"),
     [
-        (SAND.task(21).answer, "passed", "`my_world.html`"),
+        (SAND.task(21).answer, "passed", "`sand_heap.html`"),
         (WORLD + 'record(world, "my_video.gif", ticks=60)', "passed", "`my_video.gif`"),
         (WORLD + "from sandlab import record as film\nfilm(world, 'a.mp4')", "passed", "`a.mp4`"),
         (WORLD + "fast = FastSimulator(world)\nfast.tick(9)\nrecord(fast, 'a.png')", "passed", "`a.png`"),
