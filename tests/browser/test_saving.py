@@ -1,29 +1,68 @@
-"""On a laptop, a notebook's file keeps up with what is typed, run and restored."""
+"""The Save, Record and Share buttons destroy nothing."""
 
 from playwright.sync_api import expect
 
-from sandlab.course.workspace import MARKER, MARKER_TEXT
-from tests.browser.lab import until
-from tests.handed_in import zipped
+from sandlab import ParticleSimulator, record, save_scene, share
+from sandlab.go import Game, save_sgf
 
-BEFORE_AUTOSAVE = 10  # seconds. JupyterLab's own comes after 20.
+SANDBOX = "from sandlab import *\nSandbox(ParticleSimulator(30, 20), turbo=False)"
 
 
-def test_what_is_typed_or_run_is_saved_and_a_restored_notebook_is_reopened(lab):
-    lab.open_new("mine.ipynb", "'first'", "'second'")
-    path = lab.folder / "mine.ipynb"
-    expect(lab.type(0, "6 * 7")).to_contain_text("42")
-    until(lambda: '"42"' in path.read_text(), "the run to be saved", BEFORE_AUTOSAVE)
-    lab.cell(1).locator(".cm-content").click()
-    lab.page.keyboard.type("# not run")
-    until(lambda: "# not run" in path.read_text(), "the typing to be saved", BEFORE_AUTOSAVE)
+def double_click_on(widget, label, name):
+    widget.button(label).click()
+    confirm = widget.root.locator(".sandlab-files .sandlab-primary")
+    expect(confirm).to_have_text(label)
+    expect(confirm).to_be_visible()
+    widget.root.get_by_role("combobox", name="The file's name").fill(name)
+    confirm.dblclick()
 
-    theirs = path.read_text().replace("6 * 7", "8 * 9")
-    (lab.folder / "a.zip").write_bytes(zipped({MARKER: MARKER_TEXT, "mine.ipynb": theirs}))
-    lab.type(1, "%restore a.zip")
-    expect(dialog := lab.page.locator("dialog[open]")).to_contain_text("set-aside/mine.ipynb")
-    dialog.get_by_role("button", name="OK").click()
-    assert lab.sources()[0] == "8 * 9" and "%restore" not in str(lab.sources())
-    expect(lab.type(1, "'after' * 2")).to_contain_text("afterafter")
-    until(lambda: "afterafter" in path.read_text(), "the next run to be saved", BEFORE_AUTOSAVE)
-    assert "8 * 9" in path.read_text() and "6 * 7" in (lab.folder / "set-aside/mine.ipynb").read_text()  # fmt: skip
+
+def test_a_double_click_destroys_nothing_and_save_offers_the_opened_name(lab):
+    earlier = ParticleSimulator.from_board_string("sw")
+    save_scene(earlier, lab.folder / "bomb.scene")
+    record(earlier, lab.folder / "bomb.gif", ticks=1, turbo=False)
+    share(earlier, lab.folder / "bomb.html")
+    save_sgf(Game(5), lab.folder / "bomb.sgf")
+    lab.open_new("saving.ipynb", SANDBOX, "GoGame()")
+
+    for cell, label, ending in [
+        (0, "Save", "scene"),
+        (0, "Record", "gif"),
+        (0, "Share", "html"),
+        (1, "Save", "sgf"),
+    ]:
+        if label == "Save":
+            lab.run(cell)
+        widget = lab.widget(cell)
+        before = (lab.folder / f"bomb.{ending}").read_bytes()
+        (essay := lab.folder / f"essay.{ending}").write_text("my essay")
+        double_click_on(widget, label, essay.name)
+        expect(widget.root).to_contain_text(f"{essay.name} exists already, and is not")
+        widget.press("Cancel")
+
+        double_click_on(widget, label, "bomb")
+        if label == "Record":
+            widget.press("Stop")
+        expect(widget.root).to_contain_text(f"is kept as sandlab-earlier/bomb.1.{ending}")
+        kept = (lab.folder / "sandlab-earlier").glob(f"*.{ending}")
+        assert [path.read_bytes() for path in kept] == [before]
+        assert essay.read_text() == "my essay"
+
+    # Here too, since opening a notebook takes most of the time.
+    save_scene(ParticleSimulator(30, 20), lab.folder / "crater.scene")
+    lab.run(0)
+    widget = lab.widget(0)
+    widget.name_a_file("Open", "crater")
+    widget.button("Save").click()
+    box = widget.root.locator(".sandlab-files input")
+    expect(box).to_have_value("crater.scene")
+
+    widget.root.locator(".sandlab-files .sandlab-primary").click()
+    expect(box).to_be_hidden()
+    # The second half of a slow double click lands on whatever was under the bar.
+    switch = widget.root.get_by_label("Character")
+    switch.hover()
+    lab.page.mouse.down(click_count=2)
+    lab.page.mouse.up(click_count=2)
+    expect(switch).not_to_be_checked()
+    switch.check()
