@@ -6,6 +6,7 @@ from sandlab.course import notebook_files
 from sandlab.course.installed_tracks import own_tracks
 from sandlab.course.settings import find_settings, read_settings
 from sandlab.support.objects import PACKAGE
+from sandlab.support.saving import KEPT_FOLDER
 
 
 def shipped_notebooks() -> Path:
@@ -18,7 +19,9 @@ def _files_in(folder: Path) -> dict[Path, Path]:
     return {
         name: path
         for name, path in paths.items()
-        if not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+        if not any(
+            part.startswith(".") or part in ("__pycache__", KEPT_FOLDER) for part in name.parts
+        )
     }
 
 
