@@ -6,6 +6,7 @@ from typing import Any
 
 from sandlab.checker import explain, model_guard
 from sandlab.checker.advice import advised
+from sandlab.checker.doubts import LEFT_OUT
 from sandlab.checker.known_mistakes import known_mistake
 from sandlab.checker.later_work import LATER_WORK, LaterTrial, add_later_work
 from sandlab.checker.loader import Loader
@@ -45,7 +46,13 @@ class Inspection:
                     return Result(None, [*trial.notes, note.strip()], used)
                 older = " The one from an earlier cell is still in use, and does not do this task."
                 return Result(absence._replace(found=absence.found + older))
-            return Result(finding and self._explained(name, trial, finding), trial.notes, used)
+            notes = trial.notes if finding else [*trial.notes, *self._failed_imports(trial.yours)]
+            return Result(finding and self._explained(name, trial, finding), notes, used)
+
+    def _failed_imports(self, program: Program) -> list[str]:
+        own = [p for p in program.problems if p.origin[0] == self._cell and not self._setting.whole]
+        faults = [p.fault for p in own if isinstance(p.error, ImportError)]
+        return [f"{LEFT_OUT} {fault.place}: `{fault.line}` {fault.found}" for fault in faults]
 
     def brief_result(self, name: str) -> Result:
         """Only whether it passes."""
@@ -89,7 +96,9 @@ class Inspection:
             for clash in self._loader.source(self._setting.task).clashes:
                 if clash.later == self._cell:
                     return Finding(explain.clash_fault(*clash, self._cell))
-            return _of(next((p for p in program.problems if p.origin[0] == self._cell), None))
+            # As in a file, a failed import costs only the parts that turn out to need it.
+            own = (p for p in program.problems if p.origin[0] == self._cell)
+            return _of(next((p for p in own if not _failed_import(program, p)), None))
         if is_a_name(part) and not program.has(part):
             return _cause(program, part) or Finding(missing_fault(self._track, self._cell, part))
         if model_guard.is_the_models(self._track, program.find(part)):
@@ -162,7 +171,17 @@ class Inspection:
 
 def _cause(program: Program, name: str | None) -> Finding | None:
     """A name is missing because the line that defines it crashed: that line is the fault."""
-    return _of(next((problem for problem in program.problems if name in problem.names), None))
+    problem = next((problem for problem in program.problems if name in problem.names), None)
+    return _of(problem and (_failed_import(program, problem) or problem))
+
+
+def _failed_import(program: Program, problem: Problem) -> Problem | None:
+    """The import that this problem comes down to, if it does."""
+    if isinstance(problem.error, NameError):
+        earlier = program.problems[: program.problems.index(problem)]
+        cause = next((other for other in earlier if problem.error.name in other.names), None)
+        return cause and _failed_import(program, cause)
+    return problem if isinstance(problem.error, ImportError) else None
 
 
 def _of(problem: Problem | None) -> Finding | None:
