@@ -25,7 +25,7 @@ from sandlab.course.settings import find_settings, read_settings, require_course
 from sandlab.course.workspace import Workspace
 from sandlab.grading import gradescope
 from sandlab.grading.attempts import attempts, best
-from sandlab.grading.gradebook import Gradebook
+from sandlab.grading.inputs import GradingOptions
 from sandlab.grading.submissions import read_work
 from sandlab.program.cells import MOST_CODE, WHOLE_FILE, Cell
 from sandlab.support import files
@@ -113,7 +113,22 @@ def _parser() -> argparse.ArgumentParser:
     grade.add_argument("folder", type=Path, metavar="DOWNLOAD", help=download)
     grade.add_argument("--gradebook", type=Path, metavar="CSV", help="your export, to fill in")
     grade.add_argument("--column", help="the gradebook's column, by its title or its number")
-    grade.add_argument("--scale", action="store_true", help="to the gradebook column's maximum")
+    grade.add_argument("--scale", action="store_true", help="to the column's maximum or scale")
+    grade.add_argument(
+        "--replace-marks",
+        action="store_true",
+        help="even those in the gradebook that sandlab did not write, and EX",
+    )
+    own_marks = grade.add_mutually_exclusive_group()
+    own_marks.add_argument(
+        "--marks",
+        type=Path,
+        metavar="FILE",
+        help="your own: a CSV of learner, task, points, comment",
+    )
+    own_marks.add_argument(
+        "--no-marks", action="store_true", help="do without the --marks of the last run"
+    )
     grade.add_argument("--excel", action="store_true", help="begin the CSV with a BOM")
     grade.add_argument(
         "-o", "--output", type=Path, default="grades.csv", help="default: grades.csv"
@@ -296,12 +311,19 @@ def _grade(arguments: argparse.Namespace) -> int:
     if course and course.resolve() != arguments.folder.resolve():
         require_installed(course)
     settings = read_settings(path, course)
-    export = arguments.gradebook
-    if not export and (arguments.column or arguments.scale):
-        raise ValueError("--column and --scale go with --gradebook.")
-    gradebook = export and Gradebook(export, arguments.column, arguments.scale)
+    choices = GradingOptions(
+        gradebook=arguments.gradebook,
+        column=arguments.column,
+        scales=arguments.scale,
+        replaces_marks=arguments.replace_marks,
+        marks=arguments.marks,
+        drops_marks=arguments.no_marks,
+        for_excel=arguments.excel,
+    )
+    if not choices.gradebook and (choices.column or choices.scales or choices.replaces_marks):
+        raise ValueError("--column, --scale and --replace-marks go with --gradebook.")
     try:
-        options = arguments.jobs, gradebook, arguments.excel, [export] if export else []
+        options = arguments.jobs, choices
         with using(course):
             print(
                 batch.grade(arguments.folder, arguments.output, settings, ProcessRunner(), *options)

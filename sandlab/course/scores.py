@@ -17,24 +17,39 @@ class Mark(NamedTuple):
     task: Task
     verdict: Verdict
     worth: float
+    wrong_beside: Sequence[Verdict] = ()  # an optional task's other cells, where one passes
 
     @property
     def earned(self) -> float:
         return self.worth if self.verdict.status == Status.PASSED else 0
 
+    @property
+    def is_only_rehearsed(self) -> bool:
+        """Such a cell passes by running to its end in the notebook, which no check can see."""
+        return self.task.must_run and self.verdict.status == Status.PASSED
+
+    @property
+    def is_settled(self) -> bool:
+        """Has a run shown whether it earns its points?"""
+        return self.verdict.status != Status.BLOCKED and not self.is_only_rehearsed
+
 
 def marks(settings: Settings, verdicts: Verdicts) -> list[Mark]:
     return [
-        Mark(track, task, _best(task, verdicts.get(track.name, [])), settings.worth(track, task))
+        _mark(track, task, verdicts.get(track.name, []), settings.worth(track, task))
         for track, task in settings.graded()
     ]
 
 
-def _best(task: Task, verdicts: Sequence[Verdict]) -> Verdict:
+def _mark(track: Track, task: Task, verdicts: Sequence[Verdict], worth: float) -> Mark:
     """An optional task can have many cells, and one that passes is enough."""
     own = [verdict for verdict in verdicts if verdict.task == task.number]
-    passed = [verdict for verdict in own if verdict.status == Status.PASSED]
-    return [*passed, *own, Verdict(task.number, task.title, Status.NOT_STARTED)][0]
+    if passed := [verdict for verdict in own if verdict.status == Status.PASSED]:
+        wrong = [verdict for verdict in own if verdict.status.is_wrong]
+        return Mark(track, task, passed[0], worth, wrong)
+    blocked = [verdict for verdict in own if verdict.status == Status.BLOCKED]  # It might pass.
+    not_started = Verdict(task.number, task.title, Status.NOT_STARTED)
+    return Mark(track, task, [*blocked, *own, not_started][0], worth)
 
 
 def score(marks: Sequence[Mark]) -> float:

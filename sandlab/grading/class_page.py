@@ -1,5 +1,6 @@
 """One page on the whole class: how far it got, and what it got wrong."""
 
+import math
 import re
 import statistics
 from collections import Counter, defaultdict
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from sandlab.checker.track import Track
 from sandlab.course import scores
 from sandlab.course.settings import Settings
+from sandlab.grading.points import Points
 from sandlab.grading.reports import Report
 from sandlab.support.faults import Fault, Status
 from sandlab.support.templates import render
@@ -39,21 +41,29 @@ class ClassPage:
         self._counts: dict[tuple[Track, int], Counter[str]] = defaultdict(Counter)
         self._troubles: dict[tuple[object, ...], Trouble] = {}
         self._noted: list[tuple[Link, str]] = []
-        self._ungraded = 0
+        self._ungraded = self._excused = 0
+        self.most = math.fsum(settings.worth(*graded) for graded in settings.graded())
 
     def add(self, report: Report, address: str) -> None:
         link = Link(report.learner, address)
-        if report.notes:
-            self._noted.append((link, " ".join(report.notes)[:500]))
-        if not report.cells:
+        if report.notes or report.hand_marks:
+            notes = " ".join([*report.teachers_notes, " ".join(report.notes)[:500]])
+            self._noted.append((link, notes))
+        total = report.total
+        if total.is_excused:
+            self._excused += 1
+        elif total.is_open:
             self._ungraded += 1
-            return
-        self._scores.append(scores.score(report.marks))
+        else:
+            self._scores.append(total.out_of(self.most))
+        if report.cells:
+            self._add_tasks(report, link)
+
+    def _add_tasks(self, report: Report, link: Link) -> None:
         said = set()
-        for mark in report.marks:
+        for mark, points in zip(report.marks, report.task_points, strict=True):
             status, fault = mark.verdict.status, mark.verdict.fault
-            bar = "wrong" if status.is_wrong else "passed" if status == Status.PASSED else "blank"
-            self._counts[mark.track, mark.task.number][bar] += 1
+            self._counts[mark.track, mark.task.number][_bar(status, points)] += 1
             # One cause, such as a syntax error, can cost several tasks. It counts once.
             if fault and status != Status.BLOCKED and _cause(fault) not in said:
                 said.add(_cause(fault))
@@ -62,14 +72,17 @@ class ClassPage:
                     self._troubles.setdefault(key, Trouble(mark, fault)).links.append(link)
 
     def summary(self) -> str:
-        most = sum(self._settings.worth(*graded) for graded in self._settings.graded())
         text = (
             f"{len(self._scores)} of {len(self._scores) + self._ungraded} submissions were graded."
         )
         if self._scores:
-            median = scores.points_text(statistics.median(self._scores))
-            text += f" The median score is {median} of {scores.points_text(most)}."
-        return text + f" {len(self._noted)} with notes." * bool(self._noted)
+            median = scores.points_text(round(statistics.median(self._scores), 2))
+            text += f" The median score is {median} of {scores.points_text(self.most)}."
+        if self._excused:
+            text += f" {self._excused} excused."
+        if self._noted:
+            text += f" {len(self._noted)} with notes."
+        return text
 
     def html(self) -> str:
         commonest = sorted(self._troubles.values(), key=lambda trouble: -len(trouble.links))
@@ -82,6 +95,14 @@ class ClassPage:
             commonest=commonest[:MOST_SHOWN],
             noted=self._noted,
         )
+
+
+def _bar(status: Status, points: Points) -> str:
+    if points.is_open or points.is_changed_by_hand:
+        return "by-hand"
+    if status.is_wrong:
+        return "wrong"
+    return "passed" if status == Status.PASSED else "blank"
 
 
 def _cause(fault: Fault) -> str:

@@ -1,178 +1,154 @@
-"""A teacher's export from Canvas or Moodle, given back with the scores in one of its columns."""
+"""A teacher's export from Canvas or Moodle: who is in it, and which column takes the scores."""
 
-import codecs
-import csv
-import io
 import re
-from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 from sandlab.course.scores import points_text
-from sandlab.support import files
+from sandlab.grading.sheets import Sheet, folded, number_in, readings
 
-MOST_BYTES = 20_000_000
 ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")  # Canvas's heading
+USER = re.compile(r"(\d+)(?:[.,]0+)?")  # Canvas's
 PARTICIPANT = re.compile(r"\D+?(\d+)")  # Moodle's, in any language
-NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+CANVAS_NAMES = ("student", "lastname", "firstname")
 OTHER_IDS = ("sis user id", "sis login id", "email address", "id number", "username")
 
 
-class Gradebook:
-    def __init__(self, path: Path, column: str | None = None, scales: bool = False) -> None:
-        data = files.read_bytes(path, MOST_BYTES)
-        self.name = path.name
-        self._has_bom = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        self._newline = "\r\n" if b"\r" in data else "\n"
-        self._read(re.sub(r"\Asep=.\n", "", files.decode(data)))
-        self.column = self._column(column)
-        self.heading = self._rows[0][self.column]
-        self.out_of = self._out_of()
-        if scales and not self.out_of:
-            raise ValueError(f"{self.name} does not say what `{self.heading}` is out of.")
-        self._scales = scales
-        self._most: float | None = self.out_of
-        self._filled: set[int] = set()
-        self.strangers: list[str] = []
-        self._replaced: list[str] = []
+class Person(NamedTuple):
+    row: int
+    id: str
+    name: str
+    other_ids: tuple[str, ...]
 
-    def _read(self, text: str) -> None:
-        for self._separator in ",;\t":
-            try:
-                rows = list(csv.reader(io.StringIO(text), delimiter=self._separator))
-            except csv.Error:
-                continue
-            self._rows = [row for row in rows if any(cell.strip() for cell in row)]
-            for start in range(min(len(self._rows), 10)):  # A title may stand above the headings.
-                if self._find_learners(self._rows[start:]):
-                    return
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})"
+
+    @property
+    def known_as(self) -> set[str]:
+        surname, _, given = self.name.partition(",")
+        names = [self.id, self.name, f"{given} {surname}", *self.other_ids]
+        return {folded(name) for name in names if name.strip()}
+
+
+class Gradebook:
+    def __init__(self, path: Path, column: str | None = None, names: str = "") -> None:
+        """`names` holds those that the learners are known to have."""
+        self.name = path.name
+        self.sheet = self._read(path, names)
+        self.column = self._column(column)
+        self.heading = self.sheet.cell(self._top, self.column)
+        self.out_of = self._out_of()
+        self.labels = [] if self.is_canvas else self._scale_in(self.column + 1)
+        self._has_decimal_commas = self._uses_decimal_commas()
+
+    def _read(self, path: Path, names: str) -> Sheet:
+        for sheet in readings(path, names):
+            for self._top, self._headings in sheet.possible_headings():
+                if len(self._headings) < 3:
+                    continue
+                # In some languages Moodle has an `ID` too, but never with bare numbers under it.
+                on_canvas = self._canvas_users(sheet)
+                self.is_canvas = bool(on_canvas)
+                self.people = on_canvas or self._participants(sheet)
+                if self.people:
+                    return sheet
         raise ValueError(
             f"{self.name} is neither Canvas's gradebook, which has an `ID` column, nor Moodle's "
             "grading worksheet, whose rows begin like `Participant 12`."
         )
 
-    def _find_learners(self, rows: list[list[str]]) -> bool:
-        self._headings = headings = [heading.strip().lower() for heading in rows[0]]
-        rows = [row + [""] * (len(headings) - len(row)) for row in rows]
-        self._is_canvas = "id" in headings
-        at, pattern = (
-            (headings.index("id"), r"(\d+)(?:[.,]0+)?") if self._is_canvas else (0, PARTICIPANT)
-        )
-        found = {
-            n: m[1] for n, row in enumerate(rows) if (m := re.fullmatch(pattern, row[at].strip()))
-        }
-        if len(headings) < 3 or 0 in found or not found or not (self._is_canvas or 1 in found):
-            return False
-        self._rows, self._ids = rows, found
-        self._name_at = (
-            headings.index("student") if "student" in headings else int(not self._is_canvas)
-        )
-        self._by_key: dict[str, set[int]] = defaultdict(set)
-        others = [n for n, heading in enumerate(headings) if heading in OTHER_IDS]
-        for number in found:
-            for key in [found[number], *(rows[number][n] for n in [self._name_at, *others])]:
-                self._by_key[key.strip().casefold()].add(number)
-        return True
+    def _canvas_users(self, sheet: Sheet) -> list[Person]:
+        if "id" not in self._headings:
+            return []
+        id_at, people = self._headings.index("id"), []
+        for row in range(self._top + 1, len(sheet.rows)):
+            if match := USER.fullmatch(sheet.cell(row, id_at)):
+                name = ", ".join(self._under(CANVAS_NAMES, sheet, row)) or sheet.cell(row, 0)
+                people.append(Person(row, match[1], name, self._under(OTHER_IDS, sheet, row)))
+        return people
+
+    def _participants(self, sheet: Sheet) -> list[Person]:
+        rows = [row for row in range(self._top, len(sheet.rows)) if any(sheet.rows[row])]
+        id_at = next(at for at, heading in enumerate(self._headings) if heading)
+        ids = {row: PARTICIPANT.fullmatch(sheet.cell(row, id_at)) for row in rows}
+        if len(rows) < 2 or ids[rows[0]] or not ids[rows[1]]:
+            return []
+        people = []
+        for row, match in ids.items():
+            if match:
+                emails = [cell for cell in sheet.rows[row] if re.fullmatch(r"\S+@\S+", cell)]
+                others = (match[0], *self._under(OTHER_IDS, sheet, row), *emails)
+                people.append(Person(row, match[1], sheet.cell(row, id_at + 1), others))
+        return people
+
+    def _under(self, headings: tuple[str, ...], sheet: Sheet, row: int) -> tuple[str, ...]:
+        columns = [at for at, heading in enumerate(self._headings) if heading in headings]
+        return tuple(sheet.cell(row, at) for at in columns)
 
     def _column(self, wanted: str | None) -> int:
-        headings = self._headings
+        columns = range(len(self._headings))
+        if self.is_canvas:
+            likely = [at for at in columns if ASSIGNMENT.fullmatch(self._headings[at])]
+        elif "grade" in self._headings:
+            likely = [self._headings.index("grade")]
+        else:
+            likely = [at for at in columns[2:] if self._holds_moodles_grades(at)]
+        found = [at for at in columns if self._is_called(at, wanted)] if wanted else likely
+        if len(found) == 1:
+            return found[0]
+        start = f"Which column of {self.name} is for these scores?"
         if wanted:
-            for at, heading in enumerate(headings):
-                match = ASSIGNMENT.fullmatch(heading)
-                names = [heading, *(match.groups() if match else ())]
-                if (
-                    wanted.strip().lower() in names
-                    and sum(h.startswith(wanted.strip().lower() + " (") for h in headings) < 2
-                ):
-                    return at
-        if self._is_canvas:
-            likely = [at for at, heading in enumerate(headings) if ASSIGNMENT.fullmatch(heading)]
-        elif "grade" in headings:
-            likely = [headings.index("grade")]
-        else:  # In any language, the grade comes just before its maximum.
-            likely = [at - 1 for at in range(3, len(headings)) if self._same_number_in(at)]
-        if len(likely) == 1 and not wanted:
-            return likely[0]
-        listed = "".join(f"\n    {self._rows[0][at]}" for at in likely or range(len(headings)))
-        start = (
-            f"{self.name} has no one column `{wanted}`."
-            if wanted
-            else f"Which column of {self.name} is for these scores?"
-        )
+            start = f"{self.name} has no one column `{wanted}`."
+        listed = "".join(f"\n    {self.sheet.cell(self._top, at)}" for at in likely or columns)
         raise ValueError(f"{start} Give one of these with --column:{listed}")
 
-    def _same_number_in(self, at: int) -> float | None:
-        cells = (
-            {self._rows[n][at].strip() for n in self._ids} if at < len(self._headings) else set()
-        )
-        return _number(cells.pop()) if len(cells) == 1 else None
+    def _is_called(self, at: int, wanted: str) -> bool:
+        match = ASSIGNMENT.fullmatch(self._headings[at])
+        return folded(wanted) in [self._headings[at], *(match.groups() if match else ())]
+
+    def _holds_moodles_grades(self, at: int) -> bool:
+        """In any language, the grade comes just before its maximum or its scale."""
+        grades = self._cells_in(at) - {"", "-"}
+        if labels := self._scale_in(at + 1):
+            return grades <= set(labels)
+        are_numbers = all(number_in(grade) is not None for grade in grades)
+        return are_numbers and bool(number_in(self._same_in_every_row(at + 1)))
+
+    def _cells_in(self, at: int) -> set[str]:
+        return {self.sheet.cell(person.row, at) for person in self.people}
+
+    def _same_in_every_row(self, at: int) -> str:
+        cells = self._cells_in(at)
+        return cells.pop() if len(cells) == 1 else ""
+
+    def _scale_in(self, at: int) -> list[str]:
+        """Moodle lists a scale's labels one to a line, from the lowest up."""
+        labels = [label.strip() for label in self._same_in_every_row(at).split("\n")]
+        return labels if len(labels) > 1 else []
 
     def _out_of(self) -> float | None:
-        if not self._is_canvas:
-            return self._same_number_in(self.column + 1)
-        above = (_number(row[self.column]) for row in self._rows[1 : min(self._ids)])
-        return next(filter(None, above), None)
+        if not self.is_canvas:
+            return number_in(self._same_in_every_row(self.column + 1))
+        above = range(self._top + 1, self.people[0].row)
+        numbers = (number_in(self.sheet.cell(row, self.column)) for row in above)
+        return next(filter(None, numbers), None)
 
-    def fill(self, learner: str, own_id: str, score: float, most: float) -> None:
-        """With no id, a learner is known by a name or a login that only one row has."""
-        self._most = most
-        if self._scales and self.out_of and most:
-            score *= self.out_of / most
-        rows = (
-            {n for n in self._ids if self._ids[n] == own_id}
-            if own_id
-            else self._by_key.get(learner.casefold(), set())
-        )
-        if len(rows) != 1 or rows & self._filled:
-            self.strangers.append(
-                f"{learner}{f' ({own_id})' * bool(own_id)}, who scored {points_text(score)}"
-            )
-            return
-        self._filled |= rows
-        row, text = self._rows[min(rows)], points_text(round(score, 2))
-        before = row[self.column].strip()
-        if before and _number(before) != float(text):
-            self._replaced.append(f"{row[self._name_at].strip()} had {before}")
-        row[self.column] = text.replace(".", ",") if self._has_decimal_commas() else text
+    def _uses_decimal_commas(self) -> bool:
+        """The nearest number with a fraction decides: first in this column, or its maximum."""
+        rows = self.sheet.rows[self._top + 1 :]
+        near = [cell for row in rows for cell in row[self.column : self.column + 2]]
+        for cell in [*near, *(cell for row in rows for cell in row)]:
+            if re.fullmatch(r"\d+[.,]\d+", cell):
+                return "," in cell
+        return self.sheet.separator == ";"
 
-    def _has_decimal_commas(self) -> bool:
-        marks = {
-            m[1]
-            for row in self._rows[:5]
-            for c in row
-            if (m := re.fullmatch(r"\d+([.,])\d+", c.strip()))
-        }
-        return "," in marks or (not marks and self._separator == ";")
+    def mark_of(self, person: Person) -> str:
+        mark = self.sheet.cell(person.row, self.column)
+        return "" if mark == "-" else mark
 
-    def as_bytes(self) -> bytes:
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter=self._separator, lineterminator=self._newline)
-        writer.writerows(self._rows)
-        return text.getvalue().encode("utf-8-sig" if self._has_bom else "utf-8")
+    def number_text(self, points: float) -> str:
+        text = points_text(round(points, 2))
+        return text.replace(".", ",") if self._has_decimal_commas else text
 
-    def summary(self) -> list[str]:
-        absent = [
-            f"{self._rows[n][self._name_at].strip()} ({own})"
-            for n, own in self._ids.items()
-            if n not in self._filled
-        ]
-        lines = [f"{len(self._filled)} scores are in the column `{self.heading}`."]
-        if self.out_of and self._most is not None and self._most != self.out_of:
-            ours, its = map(points_text, [self._most, self.out_of])
-            both = f"out of {ours}, and the column out of {its}"
-            lines.append(
-                f"They were {both}, so they are scaled."
-                if self._scales
-                else f"They are {both}: --scale converts them."
-            )
-        if replaced := self._replaced:
-            lines.append(f"{len(replaced)} of them replace another grade: {'; '.join(replaced)}.")
-        lines += [f"Handed in nothing, and left as they were: {'; '.join(absent)}."] * bool(absent)
-        if self.strangers:
-            lines.append(
-                f"NOT in {self.name}, so enter these by hand: {'; '.join(self.strangers)}."
-            )
-        return lines
-
-
-def _number(cell: str) -> float | None:
-    return float(cell.strip().replace(",", ".")) if NUMBER.fullmatch(cell.strip()) else None
+    def write(self, person: Person, mark: str) -> None:
+        self.sheet.write(person.row, self.column, mark)

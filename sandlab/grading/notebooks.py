@@ -8,6 +8,11 @@ from typing import NamedTuple
 from sandlab.support import files
 
 TASK_LINE = re.compile(r"(?:[ \t]*(?:#.*)?\n)*([ \t]*)%{1,2} ?task(?![a-z_])(.*)", re.IGNORECASE)
+LOWER_TASK_LINE = re.compile(r"^()%%task(?![a-z_])(.*)", re.MULTILINE)
+WRAPPING_MAGIC = re.compile(r"^[ \t]*%%(?:time|timeit|capture|prun)\b.*\n", re.MULTILINE)
+# Colab makes a comment of each line of a cell that has a cell magic, even the blank ones.
+COLAB_CELL = re.compile(r"^# Commented out IPython magic.*\n((?:#.*\n?)+)", re.MULTILINE)
+COMMENT_SIGN = re.compile(r"^# ?", re.MULTILINE)
 EXPORTED_CELL = re.compile(r"^# (?:In\[[ \d]*\]:|%%(?: .*)?)$", re.MULTILINE)
 EXPORTED_MAGIC = re.compile(r"^get_ipython\(\)\.run_cell_magic\(.*\)$", re.MULTILINE)
 COMMENTED_TASK = re.compile(r"^(?:# ?)?(?=%%task\b)", re.MULTILINE)
@@ -17,15 +22,23 @@ class NotebookCell(NamedTuple):
     source: str
     is_code: bool = True
 
+    @property
+    def unwrapped(self) -> str:
+        """Without a magic such as `%%time`, which only runs the rest of the cell."""
+        return WRAPPING_MAGIC.sub("", self.source)
+
     def as_task(self) -> tuple[str, str] | None:
-        """The words after `%%task`, and the cell's text from that line on."""
-        if not (match := TASK_LINE.match(self.source)):
+        """The words after `%%task`, and the cell's text with that line at its top."""
+        source = self.unwrapped
+        match = TASK_LINE.match(source)
+        if not match and self.is_code:
+            match = LOWER_TASK_LINE.search(source)
+        if not match:
             return None
         indent, words = match.groups()
-        body = "\n".join(
-            line.removeprefix(indent) for line in self.source[match.end() :].split("\n")
-        )
-        return words, f"%%task {words.strip()}{body}".rstrip()
+        above = source[: match.start()].splitlines()
+        below = [line.removeprefix(indent) for line in source[match.end() :].split("\n")[1:]]
+        return words, "\n".join([f"%%task {words.strip()}", *above, *below]).rstrip()
 
 
 def notebook_cells(name: str, text: str) -> list[NotebookCell]:
@@ -39,17 +52,18 @@ def notebook_cells(name: str, text: str) -> list[NotebookCell]:
 
 
 def script_cells(text: str) -> list[NotebookCell]:
-    """The task cells of a script: as nbconvert's calls, or under `%%task` lines of their own."""
+    """The task cells of a script: as nbconvert's calls, Colab's comments, or plain lines."""
     cells = []
     for call in EXPORTED_MAGIC.findall(text):
         try:
             magic, words, body = ast.literal_eval(call.partition("run_cell_magic")[2])
         except (ValueError, SyntaxError, TypeError):
             continue
-        cells += [NotebookCell(f"%%task {words}\n{body}")] * (magic == "task")
-    for piece in COMMENTED_TASK.split(text)[1:]:
+        cells.append(NotebookCell(f"%%{magic} {words}\n{body}"))
+    cells += [NotebookCell(COMMENT_SIGN.sub("", lines)) for lines in COLAB_CELL.findall(text)]
+    for piece in COMMENTED_TASK.split(COLAB_CELL.sub("", text))[1:]:
         header, _, body = EXPORTED_CELL.split(piece)[0].rstrip().partition("\n")
-        if all(line.startswith("#") for line in body.split("\n") if line):  # As Colab exports it.
-            body = re.sub(r"(?m)^# ?", "", body)
+        if all(line.startswith("#") for line in body.split("\n") if line):
+            body = COMMENT_SIGN.sub("", body)
         cells.append(NotebookCell(f"{header}\n{body}"))
-    return cells
+    return [cell for cell in cells if cell.as_task()]

@@ -1,6 +1,6 @@
 """One learner's grade."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sandlab.checker.doubts import LEFT_OUT
@@ -9,6 +9,8 @@ from sandlab.checker.track import Track, tasks_text
 from sandlab.course import scores
 from sandlab.course.settings import Settings
 from sandlab.grading.attempts import Attempt, best
+from sandlab.grading.marks_file import HandMark, MarkAction
+from sandlab.grading.points import Points, summed
 from sandlab.grading.submissions import Work
 from sandlab.program.cells import Cell
 from sandlab.support.faults import Status
@@ -19,10 +21,47 @@ class Report(NamedTuple):
     marks: list[scores.Mark]
     notes: list[str]
     cells: dict[Track, list[Cell]]  # what was graded
+    hand_marks: Sequence[HandMark] = ()
+
+    @property
+    def task_points(self) -> list[Points]:
+        """One for each of `marks`."""
+        found = []
+        for mark in self.marks:
+            is_shown = bool(self.cells) and (mark.is_settled or not mark.worth)
+            checked = Points(mark.earned if is_shown else None, mark.worth)
+            found.append(self._by_hand(checked, mark.track.label(mark.task.number)))
+        return found
+
+    @property
+    def total(self) -> Points:
+        total = self._by_hand(summed(self.task_points), "")
+        if total.earned is None:
+            return total
+        return total._replace(earned=max(0, total.earned))
+
+    def _by_hand(self, points: Points, task: str) -> Points:
+        return points.with_hand_marks([mark for mark in self.hand_marks if mark.task == task])
+
+    @property
+    def teachers_notes(self) -> list[str]:
+        return [_teachers_note(mark) for mark in self.hand_marks]
+
+
+def _teachers_note(mark: HandMark) -> str:
+    if mark.action != MarkAction.COMMENT:
+        return f"From the teacher: {mark.change}. {mark.comment}".rstrip()
+    if mark.task:
+        return f"From the teacher, on {mark.subject}: {mark.comment}"
+    return f"From the teacher: {mark.comment}"
 
 
 def report(
-    learner: str, work: Work, tried: Mapping[Track, list[Attempt]], settings: Settings
+    learner: str,
+    work: Work,
+    tried: Mapping[Track, list[Attempt]],
+    settings: Settings,
+    hand_marks: Sequence[HandMark] = (),
 ) -> Report:
     graded = {
         track: best(own, lambda number, t=track: settings.worth(t, t.task(number)))  # type: ignore[misc]
@@ -34,28 +73,40 @@ def report(
     notes += [n for one in graded.values() for v in one.verdicts for n in v.notes if LEFT_OUT in n]
     if graded and work.unread and scores.score(marks) < scores.max_score(marks):
         notes.append(f"Not read, and it may hold more work: {', '.join(work.unread)}.")
-    return Report(learner, marks, notes, {track: one.cells for track, one in graded.items()})
+    cells = {track: one.cells for track, one in graded.items()}
+    return Report(learner, marks, notes, cells, hand_marks)
 
 
 def _remarks(track: Track, marks: list[scores.Mark], settings: Settings) -> list[str]:
     """What a teacher should know, beyond that an answer is wrong."""
     tasks: dict[str, list[int]] = {}
     for mark in marks:
-        fault = mark.verdict.fault
-        if mark.track is not track or fault is None:
-            continue
-        if fault.found == BORROWED:
-            remark = "uses sandlab's model answer, which earns nothing."
-        elif fault.status == Status.TIMED_OUT:
-            remark = "timed out."
-        elif fault.status == Status.BLOCKED:
-            remark = "could not be checked, through a fault in sandlab. Please grade by hand."
-        elif mark.verdict.status == Status.BLOCKED or fault.stops_work:
-            remark = f"{fault.found} ({fault.place})" if fault.place else fault.found
-        else:
-            continue
-        tasks.setdefault(remark, []).append(mark.task.number)
+        if mark.track is track and (remark := _remark(mark)):
+            tasks.setdefault(remark, []).append(mark.task.number)
     named = [(tasks_text(numbers), remark) for remark, numbers in tasks.items()]
     if len(settings.tracks) > 1:
         return [f"{track.title}, {which}: {remark}" for which, remark in named]
     return [f"{which.capitalize()}: {remark}" for which, remark in named]
+
+
+def _remark(mark: scores.Mark) -> str:
+    fault = mark.verdict.fault
+    if mark.is_only_rehearsed:
+        return "only a rehearsal was run, which cannot show that it works. The teacher decides."
+    if mark.wrong_beside:
+        others = "; ".join(
+            f"`{verdict.cell_name or verdict.task}`: {verdict.status.badge.words}"
+            for verdict in mark.wrong_beside
+        )
+        return f"one cell passes, which earns the points, but not every cell does ({others})."
+    if fault is None:
+        return ""
+    if fault.found == BORROWED:
+        return "uses sandlab's model answer, which earns nothing."
+    if fault.status == Status.TIMED_OUT:
+        return "timed out."
+    if fault.status == Status.BLOCKED:
+        return "could not be checked, through a fault in sandlab. Please grade by hand."
+    if mark.verdict.status == Status.BLOCKED or fault.stops_work:
+        return f"{fault.found} ({fault.place})" if fault.place else fault.found
+    return ""

@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 from sandlab.course import settings, workspace
 from sandlab.grading import download_names
-from sandlab.grading.download_names import DownloadName
+from sandlab.grading.download_names import DownloadKind, DownloadName
+from sandlab.grading.gradebook import Person
+from sandlab.grading.marks_file import HandMark
 from sandlab.support.archives import Item, is_clutter, items_of, listing
 
 SECOND_COPY = re.compile(r" ?\(\d+\)$")
@@ -36,8 +38,14 @@ class Entry:
     id: str = ""
     is_late: bool = False
     page: str = ""  # the name of their feedback page
-    upload: str = ""  # the name under which their system takes that page back
+    uploads: list[str] = field(default_factory=list)  # names that their system takes feedback under
     notes: list[str] = field(default_factory=list)
+    people: list[Person] = field(default_factory=list)  # its rows in the gradebook
+    is_group: bool = False  # Then a mark for one of its people is not a mark for it.
+    hand_marks: list[HandMark] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return f"{self.learner} ({self.id})" if self.id else self.learner
 
     @property
     def key(self) -> str:
@@ -51,7 +59,9 @@ class Entry:
         ]
 
 
-def roster(download: Path, leave_out: Collection[Path], open_files: ExitStack) -> list[Entry]:
+def submissions_in(
+    download: Path, leave_out: Collection[Path], open_files: ExitStack
+) -> list[Child]:
     children = _children(download, {path.resolve() for path in leave_out}, open_files)
     if any(child.name == workspace.MARKER for child in children):
         raise ValueError(
@@ -60,12 +70,18 @@ def roster(download: Path, leave_out: Collection[Path], open_files: ExitStack) -
     children = [child for child in children if child.name.lower() != settings.NAME]
     if not children:
         raise ValueError(f"There are no submissions in {download}.")
-    names = download_names.read([child.name for child in children])
+    return children
+
+
+def entries_of(
+    children: list[Child], canvas_ids: Collection[str]
+) -> tuple[DownloadKind, list[Entry]]:
+    names = download_names.read([child.name for child in children], canvas_ids)
     by_id: dict[str, list[tuple[Child, DownloadName]]] = defaultdict(list)
     entries = []
     for child in children:
         if name := names.get(child.name):
-            by_id[name.id].append((child, name))
+            by_id[name.id or name.learner].append((child, name))
         else:
             learner = child.name if child.is_folder else PurePosixPath(child.name).stem
             entries.append(Entry(learner, [(child, child.name)]))
@@ -75,30 +91,38 @@ def roster(download: Path, leave_out: Collection[Path], open_files: ExitStack) -
             f"This is {entry.key}, one of {people[_person(entry)]} under much the same name."
         )
     entries += map(_from_download, by_id.values())
-    entries.sort(key=lambda entry: (entry.learner.casefold(), entry.key))
-    _name_pages(entries)
-    return entries
+    kinds = Counter(name.kind for name in names.values())
+    return max(kinds, key=kinds.__getitem__, default=DownloadKind.PLAIN), entries
 
 
 def _from_download(own: list[tuple[Child, DownloadName]]) -> Entry:
     names = [name for _, name in own]
     entry = Entry(names[0].learner, [(child, name.file) for child, name in own], names[0].id)
     entry.is_late = any(name.is_late for name in names)
-    entry.upload = next((name.upload for name in names if name.upload), "")
+    entry.uploads = [name.upload for child, name in own if name.upload and _was_sent(child, name)]
     return entry
+
+
+def _was_sent(child: Child, name: DownloadName) -> bool:
+    """Canvas sends only files. A folder is one that the teacher unpacked."""
+    return name.kind == DownloadKind.MOODLE or not child.is_folder
 
 
 def _person(entry: Entry) -> str:
     return SECOND_COPY.sub("", entry.learner).casefold()
 
 
-def _name_pages(entries: list[Entry]) -> None:
+def sort_and_name_pages(entries: list[Entry]) -> None:
+    entries.sort(key=lambda entry: (entry.learner.casefold(), entry.key))
     pages = Counter[str]()
     for entry in entries:
         page = re.sub(r"[^\w() .-]", "_", entry.learner)[:LONGEST_PAGE_NAME]
-        page += f"_{entry.id}" * bool(entry.id)
+        if entry.id:
+            page += f"_{entry.id}"
         pages[page.casefold()] += 1
-        entry.page = page + f"~{pages[page.casefold()]}" * (pages[page.casefold()] > 1) + ".html"
+        if (count := pages[page.casefold()]) > 1:
+            page += f"~{count}"
+        entry.page = f"{page}.html"
 
 
 def _children(download: Path, ours: set[Path], open_files: ExitStack) -> list[Child]:
@@ -116,7 +140,7 @@ def _children(download: Path, ours: set[Path], open_files: ExitStack) -> list[Ch
         if path.name not in taken:  # It may be a whole download that was put here as it came.
             with suppress(Exception), ExitStack() as looking:
                 found = _children(path, ours, looking) if _may_be_a_download(path) else []
-                if download_names.read([child.name for child in found], is_sure=True):
+                if download_names.is_a_class([child.name for child in found]):
                     inside = found
                     open_files.push(looking.pop_all())
         name = os.fsencode(path.name).decode(errors="replace")
@@ -126,7 +150,7 @@ def _children(download: Path, ours: set[Path], open_files: ExitStack) -> list[Ch
 
 def _may_be_a_download(path: Path) -> bool:
     if path.is_dir():
-        return bool(download_names.read([child.name for child in path.iterdir()], is_sure=True))
+        return download_names.is_a_class([child.name for child in path.iterdir()])
     return zipfile.is_zipfile(path)
 
 

@@ -152,8 +152,10 @@ class Reader:
         for cell in cells:
             if task := cell.as_task():
                 self._take_task(path, *task, cell.is_code)
-            elif cell.is_code and not cell.source.lstrip().startswith("%%"):
-                ordinary.append(re.sub(r"(?m)^([ \t]*)(?=[%!][a-z])", r"\1pass  # ", cell.source))
+            elif cell.is_code and not cell.unwrapped.lstrip().startswith("%%"):
+                ordinary.append(
+                    re.sub(r"(?m)^([ \t]*)(?=[%!][a-z])", r"\1pass  # ", cell.unwrapped)
+                )
         text = "\n\n".join(ordinary)
         if len(text) > MOST_CODE or not self._defines_names(text):
             return

@@ -70,6 +70,7 @@ CLASS = {
         "",
     ),
 }
+UNREADABLE = {"cut", "'=1+1"}
 
 
 @pytest.fixture(scope="module")
@@ -89,9 +90,12 @@ def test_every_row_of_a_made_up_class_is_right(graded):
         row = rows[learner]
         notes = row.pop("notes")
         tasks = {f"task_{n}": str(int(n in passed)) for n in range(1, 20)}
+        score = str(len(passed))
+        if learner in UNREADABLE:
+            score, tasks = "", dict.fromkeys(tasks, "")
         assert row == {
             "learner": learner,
-            "score": str(len(passed)),
+            "score": score,
             "max_score": "19",
             **tasks,
             "id": "",

@@ -9,7 +9,6 @@ import pytest
 from sandlab.checker.runners.process import ProcessRunner
 from sandlab.cli import main
 from sandlab.grading import download_names
-from sandlab.grading.gradebook import Gradebook
 from sandlab.grading.grades_csv import GradesCsv
 from tests.handed_in import answer_files, notebook, write_all, zipped
 from tests.programs import RUNNER, answers
@@ -67,29 +66,30 @@ def table(name):
 )
 def test_canvas(tmp_path, capsys, contents, given):
     write_all(tmp_path, contents | {"export.csv": EXPORT})
-    assert main(["grade", given, "--gradebook", "export.csv", "--column", "sand"]) == 0
+    assert (
+        main(["grade", given, "--gradebook", "export.csv", "--column", "sand", "--replace-marks"])
+        == 0
+    )
     rows = table("grades.csv")
     assert list(rows[0])[-3:] == ["notes", "id", "late"]
     assert [(r["learner"], r["id"], r["late"], r["score"]) for r in rows] == [
         ("learnera", "11", "", "2"),
         ("learnera", "12", "yes", "3"),
-        ("learnerb", "13", "", "0"),
+        ("learnerb", "13", "", ""),
         ("learnerz", "99", "", "1"),
     ]
     assert "text.html" in rows[2]["notes"]
-    filled = (
-        EXPORT.replace("7.50,,", "7.50,2,").replace(",1.00,", ",3,").replace("Two,,,", "Two,,0,")
-    )
+    filled = EXPORT.replace("7.50,,", "7.50,2,").replace(",1.00,", ",3,")
     assert Path("grades-gradebook.csv").read_text() == filled
     assert zipfile.ZipFile("grades-feedback.zip").namelist() == [
-        "learnera_11_901_feedback.html",
-        "learnera_LATE_12_903_feedback.html",
-        "learnerz_99_904_feedback.html",
+        "learnera_11_901_feedback.zip",
+        "learnera_LATE_12_903_feedback.ipynb",
+        "learnerz_99_904_feedback.py",
     ]
     said = capsys.readouterr().out
-    assert "Handed in nothing, and left as they were: Learner, C (14)." in said
-    assert "enter these by hand: learnerz (99), who scored 1." in said
-    assert "1 of them replace another grade" in said
+    assert "Handed in nothing, and left as they were: Learner, C (14) has EX." in said
+    assert "enter these by hand: learnerz (99), 1 of 19." in said
+    assert "Replaced, as you asked: Learner, A (12) had 1.00, now 3." in said
 
 
 def test_moodle_in_another_language(tmp_path, capsys):
@@ -115,17 +115,18 @@ def test_an_unclear_column_is_asked_for_before_any_grading(tmp_path, capsys):
     assert not Path("grades.csv").exists()
 
 
-def test_a_gradebook_that_excel_saved(tmp_path):
+def test_a_gradebook_that_excel_saved(tmp_path, capsys):
     rows = list(csv.reader(EXPORT.splitlines()))
     lines = [";".join(cell.replace(".", ",") for cell in row) for row in rows]
     text = "\r\n".join(["", *lines[:3], ";;;;;;;", *lines[3:], "", ""])
-    book = Gradebook(write_all(tmp_path, {"e.csv": text.encode("utf-8-sig")}) / "e.csv", "71")
-    book.fill("x", "11", 2.5, 19)
-    book.fill("c", "", 4, 19)
-    book.fill("Learner, A", "", 1, 19)
-    expected = "\r\n".join([*lines, ""]).replace("7,50;;", "7,50;2,5;").replace("EX", "4")
-    assert book.as_bytes() == expected.encode("utf-8-sig")
-    assert (book.out_of, book.strangers) == (19, ["Learner, A, who scored 1"])
+    work = {"d/11.ipynb": notebook(*TEXTS[:2]), "d/c.py": TEXTS[0], "d/Learner, A.py": TEXTS[0]}
+    settings = {"sandlab.toml": "[points.sand]\n1 = 1.5\n2 = 1\n3 = 0.5"}
+    write_all(tmp_path, work | settings | {"e.csv": text.encode("utf-8-sig")})
+    assert main(["grade", "d", "--gradebook", "e.csv", "--column", "71", "--replace-marks"]) == 0
+    expected = text.replace("7,50;;", "7,50;2,5;").replace("EX", "1,5")
+    assert Path("grades-gradebook.csv").read_bytes() == expected.encode("utf-8-sig")
+    said = capsys.readouterr().out
+    assert "by hand: Learner, A, 1.5 of 19." in said and "--scale" not in said
 
 
 def test_names():
