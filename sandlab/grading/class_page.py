@@ -47,7 +47,7 @@ class ClassPage:
     def add(self, report: Report, address: str) -> None:
         link = Link(report.learner, address)
         if report.notes or report.hand_marks:
-            notes = " ".join([*report.teachers_notes, " ".join(report.notes)[:500]])
+            notes = " ".join([" ".join(report.notes)[:500], *report.teachers_notes])
             self._noted.append((link, notes))
         total = report.total
         if total.is_excused:

@@ -23,7 +23,7 @@ class GradesCsv:
         total = report.total
         points = [_cell(total), points_text(total.most), *map(_cell, report.task_points)]
         ours = " ".join(report.notes)[:LONGEST_NOTES]
-        notes = " ".join(" ".join([*report.teachers_notes, ours]).split())
+        notes = " ".join(" ".join([ours, *report.teachers_notes]).split())
         late = "yes" if is_late else ""
         self._rows.append([_as_text(report.learner), *points, _as_text(notes), own_id, late])
 

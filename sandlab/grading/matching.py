@@ -134,7 +134,10 @@ def _names_of(entry: Entry) -> set[str]:
 
 def _one_named(learner: str, named: dict[str, list[Entry]]) -> Entry:
     name = re.sub(r"\A(\d+)[.,]0+\Z", r"\1", folded(learner))  # An ID, as a spreadsheet's number.
+    squeezed = re.sub(r"[ ,'-]", "", name)  # as in Canvas's file names
     found = named.get(name, [])
+    if not found and squeezed.isalpha():
+        found = named.get(squeezed, [])
     if len(found) > 1:
         listed = " or ".join(f"{entry.learner} ({entry.key})" for entry in found)
         raise ValueError(f"`{learner}` could be {listed}. Write a name or ID that only one has.")

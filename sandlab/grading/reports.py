@@ -45,7 +45,8 @@ class Report(NamedTuple):
 
     @property
     def teachers_notes(self) -> list[str]:
-        return [_teachers_note(mark) for mark in self.hand_marks]
+        as_applied = sorted(self.hand_marks, key=lambda mark: mark.action == MarkAction.ADD)
+        return [_teachers_note(mark) for mark in as_applied]
 
 
 def _teachers_note(mark: HandMark) -> str:

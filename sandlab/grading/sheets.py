@@ -48,7 +48,7 @@ class Sheet:
         self.rows = [[self._text(cell) for cell in row] for row in self._written]
 
     def _text(self, written: str) -> str:
-        text = written.encode(self._carrier).decode(self.encoding, "replace").strip()
+        text = written.encode(self._carrier).decode(self.encoding, "surrogateescape").strip()
         if re.fullmatch(QUOTED, text):
             text = text[1:-1].replace('""', '"')
         return re.sub(r"\r\n?", "\n", text).strip()
@@ -73,7 +73,7 @@ class Sheet:
             text = '"' + text.replace('"', '""') + '"'
         cells = self._written[row]
         cells += [""] * (column + 1 - len(cells))
-        cells[column] = text.encode(self.encoding).decode(self._carrier)
+        cells[column] = text.encode(self.encoding, "surrogateescape").decode(self._carrier)
 
     def as_bytes(self) -> bytes:
         rows = zip(self._written, self._line_ends, strict=True)

@@ -18,6 +18,7 @@ from sandlab.program.cells import MOST_CODE, WHOLE_FILE, Cell
 from sandlab.support import files
 from sandlab.support.archives import MOST_FILE, Item, items_in_zip, items_of
 
+NOT_GRADED = "Not graded by the checks."  # The teacher may still give it points.
 MOST_ZIPS_DEEP = 3
 MOST_ZIPS = 10
 NEVER_CODE = {".gif", ".png", ".svg", ".mp4", ".scene", ".sgf", ".toml", ".pyc"}
@@ -60,14 +61,14 @@ def read_items(items: Callable[[], list[Item]], tracks: Sequence[Track]) -> Work
         reader.read_all(items(), PurePosixPath(), MOST_ZIPS_DEEP)
         work = reader.finished()
     except (ValueError, OSError) as error:
-        return Work(notes=[f"Not graded. {files.explained(error)}"])
+        return Work(notes=[f"{NOT_GRADED} {files.explained(error)}"])
     others = [track.title for track in work.found if track not in tracks]
     work.found = {track: found for track, found in work.found.items() if track in tracks}
     if others:
         work.notes.append(f"It has answers for a track that is not graded: {', '.join(others)}.")
     elif not work.found:
         reason, *more = [*work.notes, *reader.no_use[:5]] or ["It holds no answers."]
-        work.notes = [f"Not graded. {reason}", *more]
+        work.notes = [f"{NOT_GRADED} {reason}", *more]
     return work
 
 

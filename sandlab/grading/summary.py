@@ -7,6 +7,7 @@ from sandlab.grading.download_names import DownloadKind
 from sandlab.grading.marks_file import MarkAction
 from sandlab.grading.reports import Report
 from sandlab.grading.roster import Entry
+from sandlab.grading.submissions import NOT_GRADED
 
 ANONYMOUS = (
     "Canvas takes no import of grades while an assignment is anonymous, so there is none to "
@@ -77,7 +78,7 @@ def on_edited_files(kept: list[Path]) -> list[str]:
 
 def _why_open(report: Report) -> str:
     if not report.cells:
-        return report.notes[0].removeprefix("Not graded. ")
+        return report.notes[0].removeprefix(NOT_GRADED).strip()
     numbers: dict[str, list[int]] = {}
     for mark, points in zip(report.marks, report.task_points, strict=True):
         if points.is_open:

@@ -178,6 +178,13 @@ def test_a_scale_takes_labels_and_only_when_asked(grade, headings):
     assert column(headings.partition(",")[0]) == ["Competent", "Nearly"]
 
 
+def test_a_label_in_an_unknown_code_page_keeps_its_bytes(grade):
+    sheet = 'ID,Name,Status,評点,尺度\n参加者7,L7,-,{},"不可\n合格"\n'
+    contents = {"class/L7_7_assignsubmission_file/a.py": TWO}
+    grade(contents | {"export.csv": sheet.format("").encode("cp932")}, f"{BOOK} --scale")
+    assert Path("grades-gradebook.csv").read_bytes() == sheet.format("合格").encode("cp932")
+
+
 def test_a_gradebook_from_the_other_system_is_refused(grade):
     contents = {"class/Ann_501_assignsubmission_file/a.py": ONE, "export.csv": canvas("")}
     assert "from the other system" in grade(contents, BOOK, status=2)

@@ -118,7 +118,7 @@ def test_the_marks_file_reaches_every_output_on_every_run(grade):
 
 
 def test_a_regrade_that_forgets_the_marks_stops(grade):
-    grade({ANN: ONE, "class/marks.csv": HEADINGS + "aann,,2,"}, "--marks class/marks.csv")
+    grade({ANN: ONE, "class/marks.csv": HEADINGS + '"A, Ann",,2,'}, "--marks class/marks.csv")
     assert "marks.csv" in grade({}, status=2) and cells("score") == {"aann": "2"}
     Path("class/marks.csv").unlink()
     grade({}, "--no-marks")
