@@ -8,18 +8,20 @@ from pathlib import Path
 from sandlab.course import settings
 from sandlab.course.handouts import course_files
 from sandlab.course.requirements import read_requirements
-from sandlab.support import files
+from sandlab.support import files, saving
 from sandlab.support.objects import PACKAGE
 
 SCRIPTS = Path(__file__).parent / "scripts"
+AUTOGRADER = saving.FileKind(
+    "an autograder of sandlab's", lambda path: b"sandlab/grading/autograder.py" in path.read_bytes()
+)
 
 
 def build(output: Path, settings_path: Path | None, course: Path | None = None) -> None:
     # Better to hear of a wrong key now than from Gradescope.
     settings.read_settings(settings_path, course)
     files.require_output(output, "An autograder", [".zip"])
-    if output.is_file() and b"run_autograder" not in output.read_bytes():
-        raise FileExistsError(f"{output} exists, and is not an autograder. Give another name.")
+    AUTOGRADER.require(output)
     course = course or (settings_path.parent if settings_path else None)
     # All of them, so that whatever a learner can import in the notebook is there too.
     needed = [line for line in metadata.requires("sandlab") or [] if "extra ==" not in line]

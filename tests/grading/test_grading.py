@@ -243,3 +243,9 @@ def test_a_teacher_can_turn_the_model_answers_off(kernel, folder):
     (folder / "sandlab.toml").write_text("offer_answer = false")
     assert "unknown key `offer_answer`" in learner.run("%begin 1")
     assert ": passed." in learner.run(FOUR[0].text)
+
+
+def test_a_teachers_own_autograder_is_not_replaced(tmp_path):
+    (path := tmp_path / "autograder.zip").write_bytes(theirs := zipped({"run_autograder": "mine"}))
+    assert main(["gradescope", "-o", str(path)]) == 2
+    assert path.read_bytes() == theirs
