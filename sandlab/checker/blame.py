@@ -11,6 +11,7 @@ from sandlab.checker.doubts import LEFT_OUT, with_doubts
 from sandlab.checker.inspection import LOADING, Inspection
 from sandlab.checker.later_work import LATER_WORK, later_parts
 from sandlab.checker.loader import Loader
+from sandlab.checker.meddling import checker_off_limits
 from sandlab.checker.missing_parts import misspelling
 from sandlab.checker.scratch import among_the_handouts
 from sandlab.checker.sessions.inquiry import Inquiry
@@ -45,6 +46,7 @@ def exam_conditions(track: Track) -> Iterator[None]:
 class Examiner:
     def __init__(self, track: Track, cells: Sequence[Cell], steps: Steps) -> None:
         self.track = track
+        self.given = cells
         readable = [salvaged(cell) if cell.task == WHOLE_FILE else (cell, []) for cell in cells]
         self.cells = [cell for cell, _ in readable]
         self.steps = steps
@@ -61,7 +63,8 @@ class Examiner:
 
     def _verdicts(self, last: int | None) -> list[Verdict]:
         tasks = self.track.required_up_to(last)
-        with exam_conditions(self.track):
+        no_meddling = checker_off_limits(self.track, self.given, self.cells, self.steps)
+        with exam_conditions(self.track), no_meddling:
             if self.whole:
                 return self._file_verdicts(tasks)
             verdicts = self._cell_verdicts(tasks)

@@ -4,12 +4,15 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
+from time import sleep  # the real one: a check swaps `time.sleep` for a stand-in
 
 from sandlab.checker.track import Track
 from sandlab.support.objects import TRACK_FOLDERS, patched
+
+CLOCK_TICK = 0.011  # seconds. Linux's clock for files moves at least 100 times a second
 
 Listing = dict[str, tuple[int, int]]  # each file's size and time, by its path
 
@@ -20,10 +23,16 @@ class ScratchFolder:
         self._sources = {str(root / name): source for name, source in given.items()}
         for path in self._sources:
             self._copy(path)
+        self._let_the_clock_move(self._sources)
         self.keep()
 
     def keep(self) -> None:
         self._kept = self._listing()
+
+    def _let_the_clock_move(self, copied: Collection[str]) -> None:
+        """Confined code cannot set a file's time. A later write must still get another one."""
+        if any(os.stat(path).st_mtime for path in copied):
+            sleep(CLOCK_TICK)
 
     def restore(self) -> bool:
         """Put things back as they were kept. Had anything changed?"""
@@ -35,9 +44,10 @@ class ScratchFolder:
                 shutil.rmtree(path, ignore_errors=True)
             else:
                 Path(path).unlink(missing_ok=True)
-        for path in self._sources:
-            if now.get(path) != self._kept.get(path):
-                self._copy(path)
+        changed = [path for path in self._sources if now.get(path) != self._kept.get(path)]
+        for path in changed:
+            self._copy(path)
+        self._let_the_clock_move(changed)
         self.keep()
         return True
 

@@ -41,6 +41,11 @@ def step_name(cells: Sequence[Cell], task: int, what: str) -> str:
     return f"{task} {what} {_digest(tuple(cell for cell in cells if cell.task <= task))}"
 
 
+def task_of(step: str) -> int:
+    """The first number in a step's name."""
+    return next(int(word) for word in step.split() if word.isdigit())
+
+
 @lru_cache(maxsize=64)
 def _digest(cells: tuple[Cell, ...]) -> str:
     texts = [(cell.position, cell.text) for cell in cells]
@@ -75,16 +80,18 @@ class Steps:
     ) -> None:
         self.known = known
         self.advice = advice
+        self.after_each: Callable[[str], None] = lambda name: None  # It may settle the result.
         self._send = send
         self._alive = partial(send, "alive")
-        self._current: str | None = None
+        self.current: str | None = None
         self._last_beat = time.monotonic()
 
     def once(self, name: str, work: Callable[[], Result]) -> Result:
         if name not in self.known:
             with self.taking(name):
                 result = work()
-            self.record(name, result)
+            if name not in self.known:
+                self.record(name, result)
         return self.known[name]
 
     def record(self, name: str, result: Result) -> None:
@@ -94,12 +101,13 @@ class Steps:
     @contextmanager
     def taking(self, name: str) -> Iterator[None]:
         """If the process dies in this block, the step `name` gets the blame."""
-        outer, self._current = self._current, name
+        outer, self.current = self.current, name
         self._send("begin", name)
         try:
             yield
         finally:
-            self._current = outer
+            self.after_each(name)
+            self.current = outer
             self._send("begin", outer)
 
     def aside(self) -> "Steps":

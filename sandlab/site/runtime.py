@@ -86,15 +86,22 @@ def write(pyodide: Path, root: Path, compiled: Path, output: Path) -> list[str]:
     # With no packages listed, Pyodide never goes to fetch one.
     lock = json.loads((pyodide / LOCK).read_bytes()) | {"packages": {}}
     (output / LOCK).write_text(json.dumps(lock), "utf-8")
-    with zipfile.ZipFile(output / LIBRARY, "a", zipfile.ZIP_DEFLATED) as library:
-        for name, data in _contents(compiled).items():
-            library.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-    ours = (f"{PACKAGES}/sandlab/", f"{SITE_COURSE.name}/")
-    kept = {n: d for n, d in _contents(root).items() if n.startswith(ours) or not UNUSED.search(n)}
-    archive = packed(kept)
+    add_bytecode(output / LIBRARY, compiled)
+    archive = packed(used_files(root))
     (output / ARCHIVE).write_bytes(archive)
     version = hashlib.sha256(archive).hexdigest()[:12]
     return [*SCRIPTS, f"{WASM}.bin", LIBRARY, f"{ARCHIVE}?v={version}"]
+
+
+def add_bytecode(library: Path, compiled: Path) -> None:
+    with zipfile.ZipFile(library, "a", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in _contents(compiled).items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+
+def used_files(root: Path) -> dict[str, bytes]:
+    ours = (f"{PACKAGES}/sandlab/", f"{SITE_COURSE.name}/")
+    return {n: d for n, d in _contents(root).items() if n.startswith(ours) or not UNUSED.search(n)}
 
 
 def _contents(folder: Path) -> dict[str, bytes]:
@@ -102,7 +109,12 @@ def _contents(folder: Path) -> dict[str, bytes]:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def packed(contents: dict[str, bytes]) -> bytes:
-    """A line of JSON with each file's size, then the files. A browser unzips it natively."""
+def joined(contents: dict[str, bytes]) -> bytes:
+    """A line of JSON with each file's size, then the files."""
     sizes = json.dumps([[name, len(data)] for name, data in contents.items()]).encode()
-    return gzip.compress(b"".join([sizes, b"\n", *contents.values()]), 6, mtime=0)
+    return b"".join([sizes, b"\n", *contents.values()])
+
+
+def packed(contents: dict[str, bytes]) -> bytes:
+    """A browser unzips it natively."""
+    return gzip.compress(joined(contents), 6, mtime=0)

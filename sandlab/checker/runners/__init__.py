@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sandlab.checker.incidents import with_incidents
 from sandlab.checker.steps import Known
 from sandlab.checker.track import Track
 from sandlab.checker.verdicts import Verdict
@@ -24,7 +25,7 @@ class Runner:
             verdicts = self.run(track, cells, last, known)
             if not _has_fleeting(known):
                 break
-        return verdicts
+        return with_incidents(verdicts, cells, known)
 
     def run(self, track: Track, cells: Cells, last: int | None, known: Known) -> list[Verdict]:
         raise NotImplementedError

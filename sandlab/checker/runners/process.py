@@ -3,15 +3,18 @@
 import queue
 import tempfile
 import threading
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import Any
 
 from sandlab.checker.explain import our_fault
+from sandlab.checker.incidents import MEDDLED, MEDDLING, incident_name, is_incident
 from sandlab.checker.runners import Cells, Runner
 from sandlab.checker.runners.supervisor import Supervisor
-from sandlab.checker.steps import Known, Result, about
+from sandlab.checker.steps import Known, Result, about, task_of
 from sandlab.checker.track import Track
 from sandlab.checker.verdicts import Verdict
+from sandlab.program.cells import Cell
 
 MOST_RESTARTS = 60
 
@@ -19,27 +22,25 @@ MOST_RESTARTS = 60
 class ProcessRunner(Runner):
     """It keeps a worker warm for each thread that uses it at once."""
 
+    confinement = "none. The code ran with your own rights"
+
     def __init__(self) -> None:
         self.stop = threading.Event()  # Another thread can set it: `check` is then interrupted.
         self._idle: queue.SimpleQueue[Supervisor] = queue.SimpleQueue()
 
+    def new_supervisor(self) -> Supervisor:
+        return Supervisor()
+
+    def request_about(self, track: Track) -> dict[str, Any]:
+        return {"track": str(track.folder)}
+
     def run(self, track: Track, cells: Cells, last: int | None, known: Known) -> list[Verdict]:
         sent = [[cell.task, cell.text, cell.name, cell.order] for cell in cells]
-        request: dict[str, Any] = {"track": str(track.folder), "cells": sent, "last": last}
+        request = self.request_about(track) | {"cells": sent, "last": last}
         request["known"] = about(cells, known)
         try:
-            supervisor = self._idle.get_nowait()
-        except queue.Empty:
-            supervisor = Supervisor()
-        try:
-            for _ in range(MOST_RESTARTS):
-                with tempfile.TemporaryDirectory(
-                    prefix="sandlab-", ignore_cleanup_errors=True
-                ) as d:
-                    request["scratch"] = d
-                    if (verdicts := self._attempt(supervisor, request)) is not None:
-                        return verdicts
-            raise ChildProcessError("The checking process kept stopping.")
+            with self.supervisor() as supervisor:
+                return self._verdicts(supervisor, request)
         except ChildProcessError as trouble:
             ours = our_fault(str(trouble))
             return [
@@ -47,7 +48,26 @@ class ProcessRunner(Runner):
             ]
         finally:
             known.update(request["known"])
+
+    @contextmanager
+    def supervisor(self) -> Iterator[Supervisor]:
+        """One that no other thread is using."""
+        try:
+            supervisor = self._idle.get_nowait()
+        except queue.Empty:
+            supervisor = self.new_supervisor()
+        try:
+            yield supervisor
+        finally:
             self._idle.put(supervisor)
+
+    def _verdicts(self, supervisor: Supervisor, request: dict[str, Any]) -> list[Verdict]:
+        for _ in range(MOST_RESTARTS):
+            with tempfile.TemporaryDirectory(prefix="sandlab-", ignore_cleanup_errors=True) as d:
+                request["scratch"] = d
+                if (verdicts := self._attempt(supervisor, request)) is not None:
+                    return verdicts
+        raise ChildProcessError("The checking process kept stopping.")
 
     def _attempt(self, supervisor: Supervisor, request: dict[str, Any]) -> list[Verdict] | None:
         """None: a step did not end well. It is now known, so another attempt will get further."""
@@ -60,12 +80,15 @@ class ProcessRunner(Runner):
                     step = values[0]
                 elif kind == "end":
                     result = known[values[0]] = Result.from_json(values[1])
-                    if result.fault and result.fault.stops_work:
+                    if result.fault and result.fault.stops_work and not is_incident(values[0]):
                         return None  # Who knows what state that left the process in.
                 elif kind == "verdicts":
                     return [Verdict.from_json(verdict) for verdict in values[0]]
                 elif kind == "lost" and step:
                     known[step] = Result(values[0]._replace(stops_work=True))
+                    if values[0] == MEDDLED:
+                        cells = [Cell(*sent) for sent in request["cells"]]
+                        known[incident_name(cells, MEDDLING, task_of(step))] = Result(MEDDLED)
                 elif kind == "lost":
                     raise ChildProcessError("The checking process stopped between two steps.")
                 elif kind == "broke":

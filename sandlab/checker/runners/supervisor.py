@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import secrets
 import signal
 import subprocess
 import sys
@@ -16,6 +17,8 @@ from typing import IO, Any
 import psutil
 
 from sandlab.checker import limits
+from sandlab.checker.incidents import MEDDLED
+from sandlab.checker.runners.channel import LONGEST_LINE, message_in
 from sandlab.support.errors import crash_fault
 from sandlab.support.faults import Fault, Status
 from sandlab.support.objects import PACKAGE
@@ -42,23 +45,35 @@ ENDED = Fault(
 
 
 class Supervisor:
+    most_memory = MOST_MEMORY
+    silent_seconds: float = limits.SILENT_SECONDS
+
     def __init__(self) -> None:
         self._start()
+
+    def command(self, *latest: str) -> list[str]:
+        return [sys.executable, "-P", "-c", START, str(PACKAGE.parent), *latest]
+
+    def environment(self) -> dict[str, str]:
+        return os.environ | SETTINGS
+
+    def process_of_the_check(self, pid: int) -> psutil.Process:
+        return psutil.Process(pid)
 
     def _start(self, *latest: str) -> None:
         """`latest` is the track and task of the check before, for the worker to warm up on."""
         self._worker = subprocess.Popen(
-            [sys.executable, "-P", "-c", START, str(PACKAGE.parent), *latest],
+            self.command(*latest),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=tempfile.gettempdir(),
-            env=os.environ | SETTINGS,
+            env=self.environment(),
             # A group of its own, on each system, so that Ctrl+C does not reach a learner's code.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        self._heard: queue.SimpleQueue[list[Any]] = queue.SimpleQueue()
+        self._heard: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=_read, args=(self._worker.stdout, self._heard), daemon=True).start()
         self._close = weakref.finalize(self, _close, self._worker)
 
@@ -71,56 +86,66 @@ class Supervisor:
         if self._worker.poll() is not None:
             self._restart()
         assert self._worker.stdin is not None
+        token = secrets.token_hex(8)
         with suppress(OSError):
-            self._worker.stdin.write(json.dumps(request).encode() + b"\n")
+            self._worker.stdin.write(json.dumps(request | {"token": token}).encode() + b"\n")
             self._worker.stdin.flush()
         check: psutil.Process | None = None
-        kind, polls, used_before = "", 0, 0.0
+        has_started, kind, polls, used_before = False, "", 0, 0.0
         try:
-            while kind not in ("ended", "gone"):
+            while kind not in ("ended", "gone", "forged"):
                 try:
-                    kind, *values = message = self._heard.get(timeout=POLL_SECONDS)
+                    line = self._heard.get(timeout=POLL_SECONDS)
                 except queue.Empty:
                     memory, used = _usage(check)
                     polls, used_before = polls + 1, used_before if polls else used
-                    if fault := _overrun(memory, used - used_before, polls, check is not None):
+                    if fault := self._overrun(memory, used - used_before, polls, has_started):
                         yield ["lost", fault]
                         return
                     yield ["waiting"]
                     continue
                 polls = 0
-                with suppress(psutil.Error):
-                    check = psutil.Process(values[0]) if kind == "started" else check
-                yield ["lost", ENDED] if kind in ("ended", "gone") else message
+                kind, *values = message = message_in(line, token)
+                if kind == "forged" and not has_started:  # An earlier check has left it.
+                    kind = ""
+                elif kind == "forged":
+                    yield ["lost", MEDDLED]
+                elif kind == "started" and not has_started:  # A second could name any process.
+                    has_started = True
+                    with suppress(psutil.Error):
+                        check = self.process_of_the_check(values[0])
+                    yield message
+                else:
+                    yield ["lost", ENDED] if kind in ("ended", "gone") else message
         finally:
-            self._finish(check, kind, request)
+            self._finish(check, kind, request, token)
 
-    def _finish(self, check: psutil.Process | None, kind: str, request: dict[str, Any]) -> None:
+    def _finish(
+        self, check: psutil.Process | None, kind: str, request: dict[str, Any], token: str
+    ) -> None:
         """End the check. A worker that has run it in its own process is replaced at once."""
-        if check and kind != "ended":
+        if check and check.is_running():
             _kill(check.pid)
         with suppress(queue.Empty):
             while check and kind not in ("ended", "gone"):
-                kind = self._heard.get(timeout=2)[0]
+                kind = message_in(self._heard.get(timeout=2), token)[0]
         if kind != "ended":
             self._restart(request["track"], str(request["last"] or 0))
 
+    def _overrun(self, memory: int, seconds: float, polls: int, has_started: bool) -> Fault | None:
+        if memory > self.most_memory:
+            return crash_fault(MemoryError())
+        if seconds > self.silent_seconds:
+            return crash_fault(TookTooLong())
+        is_stuck = polls > (MOST_SILENT_POLLS if has_started else MOST_STARTING_POLLS)
+        return crash_fault(WaitedTooLong()) if is_stuck else None
 
-def _overrun(memory: int, seconds: float, polls: int, has_started: bool) -> Fault | None:
-    if memory > MOST_MEMORY:
-        return crash_fault(MemoryError())
-    if seconds > limits.SILENT_SECONDS:
-        return crash_fault(TookTooLong())
-    is_stuck = polls > (MOST_SILENT_POLLS if has_started else MOST_STARTING_POLLS)
-    return crash_fault(WaitedTooLong()) if is_stuck else None
 
-
-def _read(stream: IO[bytes], heard: "queue.SimpleQueue[list[Any]]") -> None:
+def _read(stream: IO[bytes], heard: "queue.SimpleQueue[bytes]") -> None:
     with stream:
-        for line in stream:
-            with suppress(ValueError):  # A check that is killed can leave half a line.
-                heard.put(json.loads(line))
-    heard.put(["gone"])
+        while line := stream.readline(LONGEST_LINE):
+            heard.put(line)
+    heard.put(b"")
 
 
 def _usage(process: psutil.Process | None) -> tuple[int, float]:

@@ -23,20 +23,24 @@ from typing import IO, Any
 
 from sandlab.checker import limits
 from sandlab.checker.blame import Examiner
+from sandlab.checker.runners.channel import Send, sender
 from sandlab.checker.runners.warm_up import prepare, prepare_task
 from sandlab.checker.steps import Result, Steps
 from sandlab.checker.track import Track, read_track
 from sandlab.program.cells import Cell
 
-Send = Callable[..., None]
+Request = dict[str, Any]
+# Given a request, it does the work and sends what it finds.
+Serve = Callable[[Request, Send], None]
 WEIGH_SECONDS = 0.02
 
 
-def main(latest_track: str = "", latest_task: str = "0") -> None:
+def main(latest_track: str = "", latest_task: str = "0", serve: Serve | None = None) -> None:
     requests, channel = _private(0, "r"), _private(1, "w")
+    serve = serve or _check
 
-    def send(*message: Any) -> None:
-        channel.write(json.dumps(message) + "\n")
+    def write(line: str) -> None:
+        channel.write(line)
         channel.flush()
 
     warnings.simplefilter("ignore")
@@ -45,13 +49,13 @@ def main(latest_track: str = "", latest_task: str = "0") -> None:
     if not hasattr(os, "fork"):
         request = _only_request(requests, latest_track, int(latest_task))
         _watch_memory()
-        return _check(request, send)
+        return answer(request, sender(write, request["token"]), serve)
     for line in requests:
         request = json.loads(line)
         with suppress(Exception):  # The check will meet it again, and tell it.
             prepare(_track(request), _cells(request), request["last"])
         gc.freeze()
-        _check_in_a_fork(request, send, requests)
+        _check_in_a_fork(request, sender(write, request["token"]), serve, requests)
 
 
 def _private(number: int, mode: str) -> IO[str]:
@@ -61,7 +65,7 @@ def _private(number: int, mode: str) -> IO[str]:
     return stream
 
 
-def _only_request(requests: IO[str], latest_track: str, latest_task: int) -> dict[str, Any]:
+def _only_request(requests: IO[str], latest_track: str, latest_task: int) -> Request:
     """Wait for it, and meanwhile warm up: a learner goes on to the next task, or tries again."""
     heard: queue.SimpleQueue[str] = queue.SimpleQueue()
 
@@ -80,21 +84,22 @@ def _only_request(requests: IO[str], latest_track: str, latest_task: int) -> dic
     return json.loads(heard.get())
 
 
-def _track(request: dict[str, Any]) -> Track:
+def _track(request: Request) -> Track:
     return read_track(Path(request["track"]))
 
 
-def _cells(request: dict[str, Any]) -> list[Cell]:
+def _cells(request: Request) -> list[Cell]:
     return [Cell(*values) for values in request["cells"]]
 
 
-def _check_in_a_fork(request: dict[str, Any], send: Send, requests: IO[str]) -> None:
+def _check_in_a_fork(request: Request, send: Send, serve: Serve, requests: IO[str]) -> None:
     lifeline, held = os.pipe()
     if (child := os.fork()) == 0:
         try:
             os.setsid()
+            os.close(requests.fileno())  # The next request is another learner's.
             _limit_memory()
-            _check(request, send)
+            answer(request, send, serve)
         finally:
             os._exit(0)
     os.close(held)
@@ -109,16 +114,23 @@ def _check_in_a_fork(request: dict[str, Any], send: Send, requests: IO[str]) -> 
     send("ended")
 
 
-def _check(request: dict[str, Any], send: Send) -> None:
+def answer(request: Request, send: Send, serve: Serve) -> None:
     send("started", os.getpid())
     try:
         os.chdir(request["scratch"])
         tempfile.tempdir = request["scratch"]  # A check that is killed cannot tidy up.
-        known = {name: Result.from_json(values) for name, values in request["known"].items()}
-        examiner = Examiner(_track(request), _cells(request), Steps(known, send))
-        send("verdicts", examiner.verdicts(request["last"]))
+        serve(request, send)
     except Exception:
         send("broke", traceback.format_exc(limit=-3))
+
+
+def examiner_for(track: Track, request: Request, send: Send) -> Examiner:
+    known = {name: Result.from_json(values) for name, values in request["known"].items()}
+    return Examiner(track, _cells(request), Steps(known, send))
+
+
+def _check(request: Request, send: Send) -> None:
+    send("verdicts", examiner_for(_track(request), request, send).verdicts(request["last"]))
 
 
 def _watch_memory() -> None:

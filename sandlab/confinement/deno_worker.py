@@ -1,0 +1,66 @@
+"""The worker inside Deno's Python. `warm_up` runs before the image is made, and `main` after."""
+
+import gc
+import json
+import os
+import random
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from sandlab.checker.runners import worker
+from sandlab.checker.runners.channel import Send, sender
+from sandlab.checker.runners.warm_up import prepare
+from sandlab.checker.track import Track, read_track
+from sandlab.confinement.refusals import note_refusals
+from sandlab.support import browser
+from sandlab.support.templates import macros
+
+SLOWER = 1.5  # This Python gets so many seconds for each second of a limit.
+SCRATCH = Path("/scratch")  # Like every file here, it is only in this process's memory.
+READABLE = [Path("/lib"), Path("/dev"), browser.SITE_COURSE]
+
+_tracks: list[Track] = []
+
+
+def warm_up(folder: str, with_checks: bool) -> bool:
+    """Can an image hold the result? It cannot hold a compiled library, such as NumPy."""
+    warnings.simplefilter("ignore")
+    gc.set_threshold(50_000)
+    _tracks.append(track := read_track(Path(folder)))
+    macros("support/fault.html")
+    if with_checks:
+        with suppress(Exception):  # The check will meet it again, and tell it.
+            prepare(track, track.model_cells(), None)
+    gc.collect()
+    gc.freeze()
+    files = [getattr(module, "__dict__", {}).get("__file__") for module in sys.modules.values()]
+    return not any(str(file).endswith(".so") for file in files)
+
+
+def main(
+    line: str,
+    write: Callable[[str], object],
+    set_alarm: Callable[[float], float],
+    processor_time: Callable[[], float],
+) -> None:
+    browser.page().set_alarm = set_alarm
+    # Pyodide's own counts the time that other programs take, too.
+    time.process_time = lambda: processor_time() / SLOWER
+    random.seed()
+    SCRATCH.mkdir()
+    os.environ["HOME"] = str(SCRATCH)
+    request = json.loads(line) | {"scratch": str(SCRATCH)}
+    worker.answer(request, sender(write, request["token"]), _serve)
+
+
+def _serve(request: worker.Request, send: Send) -> None:
+    if "probe" in request:  # It is Deno that refuses, so the script has made the attempts.
+        send("probed", request["probe"])
+        return
+    examiner = worker.examiner_for(_tracks[0], request, send)
+    note_refusals(examiner, SCRATCH, READABLE)
+    send("verdicts", examiner.verdicts(request["last"]))

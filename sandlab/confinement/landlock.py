@@ -1,0 +1,59 @@
+"""Confining with Linux's own means: Landlock for files, and seccomp for the rest."""
+
+import json
+import os
+import site
+import sys
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+from sandlab.checker.runners.process import ProcessRunner
+from sandlab.checker.runners.supervisor import SETTINGS, Supervisor
+from sandlab.support.objects import PACKAGE
+
+OLDEST_ABI = 3  # Linux 6.2. Before it, code could empty any file that it could read.
+START = "from sandlab.confinement.landlock_worker import main; main()"
+NEEDED_TO_START = ["LD_LIBRARY_PATH", "PYTHONHOME"]  # by some builds of Python
+
+
+def why_no_landlock() -> str:
+    """Empty if it can be had."""
+    if sys.platform != "linux":
+        return "it is only for Linux."
+    try:
+        import landlockpy
+        import seccompy
+
+        if landlockpy.abi_version() < OLDEST_ABI or not seccompy.supported():
+            return "it needs Linux 6.2 or newer, with Landlock and seccomp turned on."
+    except (ImportError, OSError) as error:
+        return f"{error}."
+    return ""
+
+
+class LandlockSupervisor(Supervisor):
+    def command(self, *latest: str) -> list[str]:
+        return [sys.executable, "-P", "-c", START]
+
+    def environment(self) -> dict[str, str]:
+        needed = {name: os.environ[name] for name in NEEDED_TO_START if name in os.environ}
+        paths = {"PYTHONPATH": str(PACKAGE.parent), "PYTHONUSERBASE": site.getuserbase()}
+        if not site.ENABLE_USER_SITE:
+            paths = {"PYTHONPATH": str(PACKAGE.parent), "PYTHONNOUSERSITE": "1"}
+        return needed | paths | SETTINGS | {"PYTHONUTF8": "1"}
+
+    def messages(self, request: dict[str, Any]) -> Generator[list[Any], None, None]:
+        """Each fork gets the worker's memory, so the worker must never see anybody's code."""
+        private = Path(request["scratch"], "request.json")
+        private.write_text(json.dumps({key: request[key] for key in ("cells", "known")}), "ascii")
+        only_tasks = [[task, ""] for task, *_ in request["cells"]]
+        public = request | {"cells": only_tasks, "known": {}, "private": str(private)}
+        return super().messages(public)
+
+
+class LandlockRunner(ProcessRunner):
+    confinement = "Landlock"
+
+    def new_supervisor(self) -> Supervisor:
+        return LandlockSupervisor()
