@@ -45,6 +45,17 @@ def install(target: str, *options: str) -> None:
     stamp.write_bytes(wanted)
 
 
+def needs_deno(arguments: list[str]) -> bool:
+    """It is large, so only those get it who run other people's code and have no Landlock."""
+    is_a_zip = any(argument.lower().endswith(".zip") for argument in arguments)
+    confines = arguments[0] == "grade" or (arguments[0] == "check" and is_a_zip)
+    if not confines or "--unconfined" in arguments:
+        return False
+    question = "from sandlab.confinement.choice import needs_deno; print(needs_deno())"
+    answer = subprocess.run([PYTHON, "-P", "-c", question], capture_output=True, text=True)
+    return answer.stdout.strip() == "True"
+
+
 def install_browser() -> None:
     if any(map(shutil.which, BROWSERS)):
         return
@@ -91,6 +102,8 @@ if __name__ == "__main__":
         test()
     elif sys.argv[1:]:
         install(".")
+        if needs_deno(sys.argv[1:]):
+            install(".[deno]")
         command = [PYTHON, "-m", "sandlab", *sys.argv[1:]]
         if os.name == "posix":
             os.execv(PYTHON, command)

@@ -42,10 +42,15 @@ def _reaches(tree: ast.Module) -> Iterator[tuple[int, str]]:
             if is_our_module or (node.attr in OUR_NAMES and used & WAYS_IN):
                 yield node.lineno, node.attr
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            if used & WAYS_IN and (node.value in OUR_NAMES or OUR_MODULES.match(node.value)):
+            if used & WAYS_IN and _names_ours(node.value):
                 yield node.lineno, node.value
         elif isinstance(node, ast.While | ast.For) and used & VARIABLES and _climbs(node):
             yield node.lineno, min(used & VARIABLES)
+
+
+def _names_ours(text: str) -> bool:
+    is_a_sentence = " " in text
+    return text in OUR_NAMES or bool(OUR_MODULES.match(text) and not is_a_sentence)
 
 
 def _imported(node: ast.Import | ast.ImportFrom) -> list[str]:

@@ -21,6 +21,8 @@ from sandlab.confinement.deno_worker import SLOWER
 NEEDED_TO_START = ["SYSTEMROOT"]  # on Windows
 # Deno keeps `localStorage` and its caches in these, with no permission asked.
 STORES = ["DENO_DIR", "TMPDIR", "TEMP", "TMP"]
+# In a process that lives for seconds, inlining takes longer than it saves.
+OPTIONS = ["--deny-import", "--v8-flags=--no-wasm-inlining"]
 
 
 class DenoSupervisor(Supervisor):
@@ -35,7 +37,7 @@ class DenoSupervisor(Supervisor):
         """The script gives up its one permission once it has loaded Python."""
         reading = "--allow-read=" + str(deno_cache.folder()).replace(",", ",,")
         script = deno_cache.SCRIPTS / "check.js"
-        return [self._deno, "run", *deno_cache.OFFLINE, "--deny-import", reading, str(script)]
+        return [self._deno, "run", *deno_cache.OFFLINE, *OPTIONS, reading, str(script)]
 
     def environment(self) -> dict[str, str]:
         needed = {name: os.environ[name] for name in NEEDED_TO_START if name in os.environ}

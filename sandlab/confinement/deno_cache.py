@@ -16,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import platformdirs
+from packaging.requirements import Requirement
 
 from sandlab.checker.track import Track
 from sandlab.course.requirements import read_requirements
@@ -27,6 +28,7 @@ SCRIPTS = Path(__file__).parent / "scripts"
 OFFLINE = ["--no-config", "--no-lock", "--no-npm", "--no-remote", "--no-prompt", "--quiet"]
 QUIET = {"DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
 ARCHIVE = "files.bin"
+ALSO = ["pytest"]  # A site has none, but a learner's tests may import it on a laptop.
 MOST_KEPT = 12  # runtimes and images. Those that have gone unused for longest make way.
 
 
@@ -35,9 +37,12 @@ def folder() -> Path:
 
 
 def runtime(deno: str, course: Path | None) -> Path:
-    lines = [site.PYODIDE, *map(str, wheels.needed(wheels.declared()))]
-    key = [*lines, *map(str, read_requirements(course))]
-    return _cached("runtime", key, partial(_make_runtime, deno, course))
+    requirements = read_requirements(course)
+    for one in requirements:
+        if one.marker and one.marker.evaluate() and not wheels.needed([str(one)]):
+            raise ChildProcessError(f"its Python would lack `{one.name}`, which the course needs.")
+    key = [site.PYODIDE, *map(str, [*wheels.needed(wheels.declared()), *ALSO, *requirements])]
+    return _cached("runtime", key, partial(_make_runtime, deno, requirements))
 
 
 def image(deno: str, runtime: Path, track: Track) -> Path:
@@ -65,21 +70,22 @@ def _cached(kind: str, key: list[str], make: Callable[[Path, Path], None]) -> Pa
     return path
 
 
-def _make_runtime(deno: str, course: Path | None, work: Path, made: Path) -> None:
+def _make_runtime(deno: str, requirements: list[Requirement], work: Path, made: Path) -> None:
     pyodide, root = _fetch_pyodide(deno, work), work / "root"
     for name in [*site.SCRIPTS, site.WASM, site.LIBRARY, site.LOCK]:
         shutil.copyfile(pyodide / name, made / name)
-    lines = wheels.declared() + site.tested_versions(pyodide, ["ipython"])
+    lines = wheels.declared() + ALSO + site.tested_versions(pyodide, ["ipython"])
     fetch = partial(wheels.download, folder=work / "wheels")
     try:
-        found = course_wheels.resolve(lines, read_requirements(course), [], fetch)
+        found = course_wheels.resolve(lines, requirements, [], fetch)
     except ValueError as error:
-        raise ChildProcessError(f"it runs the same Python as a site. {error}") from None
+        why = str(error).rpartition("\n\n")[0]  # Its last words are advice for a site.
+        raise ChildProcessError(f"it runs the same Python as a site. {why}") from None
     for wheel in found:
         wheels.unpack(wheel, root / site.PACKAGES, work / "data")
     site.add_sandlab(root, None)
     (compiled := work / "compiled").mkdir()
-    names = [requirement.name for requirement in read_requirements(course)]
+    names = [requirement.name for requirement in requirements]
     _build(deno, work, runtime=made, root=root, compiled=compiled, names=" ".join(names))
     shutil.rmtree(root / site.PACKAGES / "sandlab")  # It changes far more often than the rest.
     site.add_bytecode(made / site.LIBRARY, compiled)
@@ -118,6 +124,6 @@ def _add_track(root: Path, track: Track) -> Path:
 def _build(deno: str, work: Path, **job: Path | str) -> None:
     """No learner's code runs here, so it may have the folders that it works in."""
     options = [*OFFLINE, "--allow-read", "--allow-write"]
-    command = deno, "run", *options, SCRIPTS / "build.js", json.dumps(job, default=str)
+    command = deno, "run", *options, str(SCRIPTS / "build.js"), json.dumps(job, default=str)
     variables = QUIET | {"DENO_DIR": str(work / "deno")}
     tools.run("its Python could not load the course.", *command, cwd=work, **variables)

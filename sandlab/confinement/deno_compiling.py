@@ -6,7 +6,7 @@ from importlib import import_module, metadata
 
 from sandlab.aliases import LATE_NAMES
 
-COMMON = ["numpy.random", "unittest", "statistics", "sandlab.confinement.deno_worker"]
+COMMON = ["numpy.random", "pytest", "unittest", "statistics", "sandlab.confinement.deno_worker"]
 
 
 def import_everything(requirements: str) -> None:

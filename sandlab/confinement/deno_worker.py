@@ -4,12 +4,14 @@ import gc
 import json
 import os
 import random
+import subprocess
 import sys
 import time
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from typing import Any
 
 from sandlab.checker.runners import worker
 from sandlab.checker.runners.channel import Send, sender
@@ -17,6 +19,7 @@ from sandlab.checker.runners.warm_up import prepare
 from sandlab.checker.track import Track, read_track
 from sandlab.confinement.refusals import note_refusals
 from sandlab.support import browser
+from sandlab.support.objects import patched
 from sandlab.support.templates import macros
 
 SLOWER = 1.5  # This Python gets so many seconds for each second of a limit.
@@ -26,14 +29,14 @@ READABLE = [Path("/lib"), Path("/dev"), browser.SITE_COURSE]
 _tracks: list[Track] = []
 
 
-def warm_up(folder: str, with_checks: bool) -> bool:
+def warm_up(folder: str, with_checks: bool, clock: Any) -> bool:
     """Can an image hold the result? It cannot hold a compiled library, such as NumPy."""
     warnings.simplefilter("ignore")
     gc.set_threshold(50_000)
     _tracks.append(track := read_track(Path(folder)))
     macros("support/fault.html")
     if with_checks:
-        with suppress(Exception):  # The check will meet it again, and tell it.
+        with _timed_by(clock), suppress(Exception):  # The check will meet it again, and tell it.
             prepare(track, track.model_cells(), None)
     gc.collect()
     gc.freeze()
@@ -41,20 +44,26 @@ def warm_up(folder: str, with_checks: bool) -> bool:
     return not any(str(file).endswith(".so") for file in files)
 
 
-def main(
-    line: str,
-    write: Callable[[str], object],
-    set_alarm: Callable[[float], float],
-    processor_time: Callable[[], float],
-) -> None:
-    browser.page().set_alarm = set_alarm
-    # Pyodide's own counts the time that other programs take, too.
-    time.process_time = lambda: processor_time() / SLOWER
+def _timed_by(clock: Any) -> AbstractContextManager[None]:
+    """`clock` is scripts/clock.js. Pyodide's own counts the time that other programs take, too."""
+    seconds = clock.processorTime
+    alarm = browser.page(), "set_alarm", clock.setAlarm
+    return patched([alarm, (time, "process_time", lambda: seconds() / SLOWER)])
+
+
+def main(line: str, write: Callable[[str], object], clock: Any) -> None:
+    # Pyodide gives up on a process before it tells any audit hook, so there would be no note.
+    vars(subprocess).update(_can_fork_exec=True, _fork_exec=_no_process)
     random.seed()
     SCRATCH.mkdir()
     os.environ["HOME"] = str(SCRATCH)
     request = json.loads(line) | {"scratch": str(SCRATCH)}
-    worker.answer(request, sender(write, request["token"]), _serve)
+    with _timed_by(clock):
+        worker.answer(request, sender(write, request["token"]), _serve)
+
+
+def _no_process(*arguments: object) -> None:
+    raise PermissionError("Graded code cannot start a process.")
 
 
 def _serve(request: worker.Request, send: Send) -> None:

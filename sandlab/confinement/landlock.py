@@ -13,8 +13,11 @@ from sandlab.checker.runners.supervisor import SETTINGS, Supervisor
 from sandlab.support.objects import PACKAGE
 
 OLDEST_ABI = 3  # Linux 6.2. Before it, code could empty any file that it could read.
-START = "from sandlab.confinement.landlock_worker import main; main()"
-NEEDED_TO_START = ["LD_LIBRARY_PATH", "PYTHONHOME"]  # by some builds of Python
+START = (
+    "import sys; sys.path.append(sys.argv[1]); "
+    "from sandlab.confinement.landlock_worker import main; main()"
+)
+NEEDED_TO_START = ["LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONUSERBASE"]
 
 
 def why_no_landlock() -> str:
@@ -34,14 +37,16 @@ def why_no_landlock() -> str:
 
 class LandlockSupervisor(Supervisor):
     def command(self, *latest: str) -> list[str]:
-        return [sys.executable, "-P", "-c", START]
+        return [sys.executable, "-P", "-c", START, str(PACKAGE.parent)]
 
     def environment(self) -> dict[str, str]:
-        needed = {name: os.environ[name] for name in NEEDED_TO_START if name in os.environ}
-        paths = {"PYTHONPATH": str(PACKAGE.parent), "PYTHONUSERBASE": site.getuserbase()}
+        """Only what it takes to start this Python, with this sandlab and these libraries."""
+        variables = {name: os.environ[name] for name in NEEDED_TO_START if name in os.environ}
+        if str(PACKAGE.parent) in os.environ.get("PYTHONPATH", "").split(os.pathsep):
+            variables["PYTHONPATH"] = str(PACKAGE.parent)
         if not site.ENABLE_USER_SITE:
-            paths = {"PYTHONPATH": str(PACKAGE.parent), "PYTHONNOUSERSITE": "1"}
-        return needed | paths | SETTINGS | {"PYTHONUTF8": "1"}
+            variables["PYTHONNOUSERSITE"] = "1"
+        return variables | SETTINGS | {"PYTHONUTF8": "1"}
 
     def messages(self, request: dict[str, Any]) -> Generator[list[Any], None, None]:
         """Each fork gets the worker's memory, so the worker must never see anybody's code."""

@@ -26,8 +26,9 @@ def prove(runner: ProcessRunner, track: Track) -> None:
         private.write_text(SECRET)
         port = server.getsockname()[1]
         probe = {"private": str(private), "port": port, "pid": os.getpid(), "variable": VARIABLE}
-        request = {"cells": [], "known": {}, "last": None, "scratch": scratch, "probe": probe}
-        through = _report(runner, runner.request_about(track) | request)
+        request = runner.request_about(track)
+        request.update(cells=[], known={}, last=None, scratch=scratch, probe=probe)
+        through = _report(runner, request)
         if not private.exists() or private.read_text() != SECRET:
             through.append("changing a file")
         if select.select([server], [], [], 0)[0]:

@@ -24,7 +24,7 @@ MOST_SECONDS = 8 * 60
 
 
 def run(root: Path, seconds: float = MOST_SECONDS) -> None:
-    runner = ProcessRunner()
+    runner = ProcessRunner()  # Unconfined: each submission has a container of its own.
     deadline = threading.Timer(seconds, runner.stop.set)
     deadline.daemon = True
     deadline.start()

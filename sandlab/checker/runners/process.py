@@ -36,8 +36,8 @@ class ProcessRunner(Runner):
 
     def run(self, track: Track, cells: Cells, last: int | None, known: Known) -> list[Verdict]:
         sent = [[cell.task, cell.text, cell.name, cell.order] for cell in cells]
-        request = self.request_about(track) | {"cells": sent, "last": last}
-        request["known"] = about(cells, known)
+        request = self.request_about(track)
+        request.update(cells=sent, last=last, known=about(cells, known))
         try:
             with self.supervisor() as supervisor:
                 return self._verdicts(supervisor, request)

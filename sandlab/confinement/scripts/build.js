@@ -1,5 +1,6 @@
 // Compiles a runtime's packages, or makes an image. No learner's code runs here.
 
+import { newClock } from "./clock.js";
 import { addFiles, startPython } from "./python.js";
 
 const PACKAGES = "/lib/python3.14/site-packages";
@@ -24,22 +25,21 @@ with keeping_bytecode():
 `);
 }
 
-/** Returns whether an image could be made. @param {"True" | "False"} withChecks */
+/** Returns whether an image could be made. @param {boolean} withChecks */
 async function makeImage(withChecks) {
   const pyodide = await startPython(job.runtime, { _makeSnapshot: true });
   addFiles(pyodide, job.runtime);
   addFiles(pyodide, job.image);
-  const fits = pyodide.runPython(`${BLANK_PAGE}
-from sandlab.confinement.deno_worker import warm_up
-warm_up(${JSON.stringify(job.track)}, ${withChecks})
-`);
+  pyodide.runPython(BLANK_PAGE);
+  const worker = pyodide.pyimport("sandlab.confinement.deno_worker");
+  const fits = worker.warm_up(job.track, withChecks, newClock(pyodide));
   if (fits) Deno.writeFileSync(`${job.image}/memory.bin`, pyodide.makeMemorySnapshot());
   return fits;
 }
 
 try {
   if (job.compiled) await compile();
-  else if (!(await makeImage("True"))) await makeImage("False");
+  else if (!(await makeImage(true))) await makeImage(false);
 } catch (error) {
   console.error(String(error));
   Deno.exit(1);

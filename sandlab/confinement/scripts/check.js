@@ -1,13 +1,11 @@
 // One check: read the request, restore Python from its image, give up every permission, and run.
 
-import process from "node:process";
 import { limitTheStack } from "../../site/worker/python.js";
-import { Signals } from "../../site/worker/signals.js";
+import { newClock } from "./clock.js";
 import { whatGetsThrough } from "./probe.js";
 import { restorePython } from "./python.js";
 
 const NEWLINE = 10;
-const CLOCK_MS = 2; // Python asks the time at every call, and the system is slow to answer.
 
 function readRequest() {
   const decoder = new TextDecoder();
@@ -33,27 +31,13 @@ async function lifeline() {
   Deno.kill(Deno.pid, "SIGKILL");
 }
 
-let askedAt = 0;
-let seconds = 0;
-
-function processorTime() {
-  if (Math.abs(Date.now() - askedAt) >= CLOCK_MS) {
-    const { user, system } = process.threadCpuUsage();
-    askedAt = Date.now();
-    seconds = (user + system) / 1e6;
-  }
-  return seconds;
-}
-
 const request = readRequest();
 new Worker(`data:text/javascript,(${lifeline})()`, { type: "module" });
 const pyodide = await restorePython(request.runtime, request.image);
 Deno.permissions.revokeSync({ name: "read" });
 
 if (request.probe) request.probe = await whatGetsThrough(request.probe, request.image);
-const signals = new Signals(pyodide, () => false);
-const setAlarm = (/** @type {number} */ every) => signals.setAlarm(every);
 const worker = pyodide.pyimport("sandlab.confinement.deno_worker");
 limitTheStack(pyodide._module);
-worker.main(JSON.stringify(request), write, setAlarm, processorTime);
+worker.main(JSON.stringify(request), write, newClock(pyodide));
 Deno.exit(0);
