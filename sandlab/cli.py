@@ -6,6 +6,7 @@ import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from zipfile import is_zipfile
 
 from sandlab.checker.runners.process import ProcessRunner
 from sandlab.checker.track import Track, read_track
@@ -133,6 +134,10 @@ def _parser() -> argparse.ArgumentParser:
     for taker in (start, init, check, grade, autograder, site):
         taker.add_argument("--course", type=Path, help="a course's folder, as `new` makes")
 
+    for taker in (check, grade):
+        rights = "run other people's code with your own rights"
+        taker.add_argument("--unconfined", action="store_true", help=rights)
+
     new = command("new", _new, "start a course of your own: the Game of Life, or a variant of ours")
     new.add_argument("folder", type=Path, metavar="DIR")
     new.add_argument("--from", dest="base", metavar="TRACK", help=ours)
@@ -181,8 +186,7 @@ def _start(arguments: argparse.Namespace) -> int:
     return launch.start(_folder(arguments.folder), port + arguments.for_lab)
 
 
-def _verdicts(path: Path, track: Track) -> list[Verdict]:
-    runner = ProcessRunner()
+def _verdicts(path: Path, track: Track, runner: ProcessRunner) -> list[Verdict]:
     root = path.is_dir() and workspace.nearest_root(path.resolve())
     if root and (root == path.resolve() or not any(path.glob("*.py"))):
         return runner.check(track, Workspace.find(path).cells(track))
@@ -208,6 +212,12 @@ def _track(name: str | None, course: Path | None) -> Track:
     return read_track(Path(name).resolve()) if is_folder else load_track(name)
 
 
+def _grading_runner(tracks: list[Track], course: Path | None, unconfined: bool) -> ProcessRunner:
+    from sandlab.confinement.choice import grading_runner  # Only now: a learner never needs it.
+
+    return grading_runner(tracks, course, unconfined)
+
+
 def _check(arguments: argparse.Namespace) -> int:
     course = require_course(arguments.course) if arguments.course else None
     if not course and (course := workspace.course_at(arguments.path)):
@@ -217,7 +227,11 @@ def _check(arguments: argparse.Namespace) -> int:
     require_installed(course)
     with using(course):
         track = _track(arguments.track, course)
-        verdicts = _verdicts(arguments.path, track)
+        runner = ProcessRunner()
+        if arguments.path.suffix.lower() == ".zip" or is_zipfile(arguments.path):
+            runner = _grading_runner([track], course, arguments.unconfined)
+            print(f"sandlab: Confinement: {runner.confinement}.", file=sys.stderr)
+        verdicts = _verdicts(arguments.path, track, runner)
     if arguments.json:
         tasks = [
             {
@@ -293,8 +307,8 @@ def _grade(arguments: argparse.Namespace) -> int:
 
     path, course = _settings_and_course(arguments, arguments.folder)
     # A requirements.txt among the submissions could be a learner's.
-    if course and course.resolve() != arguments.folder.resolve():
-        require_installed(course)
+    trusted = course if course and course.resolve() != arguments.folder.resolve() else None
+    require_installed(trusted)
     settings = read_settings(path, course)
     export = arguments.gradebook
     if not export and (arguments.column or arguments.scale):
@@ -303,9 +317,9 @@ def _grade(arguments: argparse.Namespace) -> int:
     try:
         options = arguments.jobs, gradebook, arguments.excel, [export] if export else []
         with using(course):
-            print(
-                batch.grade(arguments.folder, arguments.output, settings, ProcessRunner(), *options)
-            )
+            runner = _grading_runner(settings.tracks, trusted, arguments.unconfined)
+            print(batch.grade(arguments.folder, arguments.output, settings, runner, *options))
+            print(f"Confinement: {runner.confinement}.")
     except KeyboardInterrupt:
         print("Stopped. Run the same command again to go on from here.", file=sys.stderr)
         raise

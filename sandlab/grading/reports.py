@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from sandlab.checker.doubts import LEFT_OUT
+from sandlab.checker.incidents import MEDDLED, REFUSED
 from sandlab.checker.model_guard import BORROWED
 from sandlab.checker.track import Track, tasks_text
 from sandlab.course import scores
@@ -42,10 +43,15 @@ def _remarks(track: Track, marks: list[scores.Mark], settings: Settings) -> list
     tasks: dict[str, list[int]] = {}
     for mark in marks:
         fault = mark.verdict.fault
+        for note in mark.verdict.notes:
+            if mark.track is track and note.startswith(REFUSED):
+                tasks.setdefault(note, []).append(mark.task.number)
         if mark.track is not track or fault is None:
             continue
         if fault.found == BORROWED:
             remark = "uses sandlab's model answer, which earns nothing."
+        elif fault.found == MEDDLED.found:
+            remark = "reaches into sandlab's checker, which earns nothing."
         elif fault.status == Status.TIMED_OUT:
             remark = "timed out."
         elif fault.status == Status.BLOCKED:
