@@ -22,18 +22,18 @@ class Seal:
                 self._add_module(module)
 
     def _add_module(self, module: ModuleType) -> None:
-        self._add(module, vars(module))
+        is_ours = not module.__name__.startswith("sandlab_track_")
+        self._add(module, vars(module), is_ours)
         for value in vars(module).values():
             if isinstance(value, type) and value.__module__ == module.__name__:
-                self._add(value, vars(value))
+                self._add(value, vars(value), is_ours)
         if isinstance(checks := vars(module).get("CHECKS"), dict):
-            self._add(checks, checks)
+            self._add(checks, checks, is_ours=False)
 
-    def _add(self, owner: Any, space: Mapping[str, Any]) -> None:
-        is_a_tracks = getattr(owner, "__name__", "").startswith("sandlab_track_")
+    def _add(self, owner: Any, space: Mapping[str, Any], is_ours: bool) -> None:
         for name, value in space.items():
             is_code = isinstance(value, FunctionType | type | property | classmethod | staticmethod)
-            is_constant = name.isupper() and not is_a_tracks  # A teacher's may be a variable.
+            is_constant = is_ours and name.isupper()  # A teacher's may be a variable.
             if is_code or is_constant or name == "CHECKS":
                 self._owners.append(owner)
                 self._spaces.append(space)

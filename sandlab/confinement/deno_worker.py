@@ -46,9 +46,15 @@ def warm_up(folder: str, with_checks: bool, clock: Any) -> bool:
 
 def _timed_by(clock: Any) -> AbstractContextManager[None]:
     """`clock` is scripts/clock.js. Pyodide's own counts the time that other programs take, too."""
-    seconds = clock.processorTime
-    alarm = browser.page(), "set_alarm", clock.setAlarm
-    return patched([alarm, (time, "process_time", lambda: seconds() / SLOWER)])
+    processor_time, ring_every = clock.processorTime, clock.setAlarm
+
+    def process_time() -> float:
+        return processor_time() / SLOWER
+
+    def set_alarm(seconds: float) -> float:
+        return ring_every(seconds * SLOWER) / SLOWER
+
+    return patched([(browser.page(), "set_alarm", set_alarm), (time, "process_time", process_time)])
 
 
 def main(line: str, write: Callable[[str], object], clock: Any) -> None:
