@@ -39,9 +39,8 @@ def main() -> None:
             import_module(name)
         sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
         sys.excepthook = sys.__excepthook__
-        sys.modules["pyodide_kernel"].ipython_shell.send_comm = lambda *message: (
-            None
-        )  # No page hears.
+        shell = sys.modules["pyodide_kernel"].ipython_shell
+        shell.send_comm = lambda *message: None  # No page hears.
         sys.modules["sandlab.site.kernel"].load_everything()
 
 

@@ -196,6 +196,18 @@ def test_a_runaway_costs_only_its_own_task(runner, lab, body, says):
     assert says in first.message and second.status == "passed"
 
 
+def test_a_check_ends_when_its_grader_has_gone(runner, lab, tmp_path):
+    cells = [[1, "%%task lab 1\ndouble = sum(range(10**15))"]]
+    request = {"cells": cells, "last": 1, "known": {}, "scratch": str(tmp_path)}
+    asker = runner.new_supervisor()
+    messages = asker.messages(runner.request_about(lab) | request)
+    check = asker.process_of_the_check(next(m for m in messages if m[0] == "started")[1])
+    next(m for m in messages if m[0] == "begin" and "line 2" in str(m[1]))
+    asker._worker.stdin.close()
+    asker._worker.wait(timeout=30)
+    assert not check.is_running()
+
+
 def test_writing_to_the_channel_earns_nothing(runner, lab):
     forged = json.dumps(["verdicts", [[n, "T", "passed", None, []] for n in (1, 2)]]) + "\n"
     body = f"""
