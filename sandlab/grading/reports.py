@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sandlab.checker.doubts import LEFT_OUT
+from sandlab.checker.incidents import MEDDLED, REFUSED
 from sandlab.checker.model_guard import BORROWED
 from sandlab.checker.track import Track, tasks_text
 from sandlab.course import scores
@@ -82,7 +83,8 @@ def _remarks(track: Track, marks: list[scores.Mark], settings: Settings) -> list
     """What a teacher should know, beyond that an answer is wrong."""
     tasks: dict[str, list[int]] = {}
     for mark in marks:
-        if mark.track is track and (remark := _remark(mark)):
+        refusals = [note for note in mark.verdict.notes if note.startswith(REFUSED)]
+        for remark in filter(None, [*refusals, _remark(mark)]) if mark.track is track else ():
             tasks.setdefault(remark, []).append(mark.task.number)
     named = [(tasks_text(numbers), remark) for remark, numbers in tasks.items()]
     if len(settings.tracks) > 1:
@@ -104,6 +106,8 @@ def _remark(mark: scores.Mark) -> str:
         return ""
     if fault.found == BORROWED:
         return "uses sandlab's model answer, which earns nothing."
+    if fault.found == MEDDLED.found:
+        return "reaches into sandlab's checker, which earns nothing."
     if fault.status == Status.TIMED_OUT:
         return "timed out."
     if fault.status == Status.BLOCKED:
