@@ -12,6 +12,7 @@ from sandlab.checker.later_work import LATER_WORK, LaterTrial, add_later_work
 from sandlab.checker.loader import Loader
 from sandlab.checker.missing_parts import missing_fault
 from sandlab.checker.replay import with_replay
+from sandlab.checker.scratch import keep_files, restore_files
 from sandlab.checker.stand_ins import model_to_compare_with
 from sandlab.checker.steps import Advice, Result
 from sandlab.checker.track import Feedback, is_a_name
@@ -77,7 +78,9 @@ class Inspection:
     @contextmanager
     def _examined(self, is_brief: bool = False) -> Iterator[tuple[Trial, Finding | None]]:
         setting, beat = self._setting, self._steps.still_working
+        restore_files()
         with self._load() as program:
+            keep_files()
             self._used.clear()
             if setting.part == LATER_WORK:
                 add_later_work(program, setting)

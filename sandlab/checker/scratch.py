@@ -21,12 +21,16 @@ class ScratchFolder:
     def __init__(self, root: Path, given: dict[Path, Path]) -> None:
         self._root = root
         self._sources = {str(root / name): source for name, source in given.items()}
-        for path in self._sources:
-            self._copy(path)
-        self._let_the_clock_move(self._sources)
+        self._kept: Listing = {}
         self.keep()
 
     def keep(self) -> None:
+        """New files stay from now on. Those that were given are always as they were given."""
+        now = self._listing()
+        changed = [p for p in self._sources if p not in now or now[p] != self._kept.get(p)]
+        for path in changed:
+            self._copy(path)
+        self._let_the_clock_move(changed)
         self._kept = self._listing()
 
     def _let_the_clock_move(self, copied: Collection[str]) -> None:
@@ -44,10 +48,6 @@ class ScratchFolder:
                 shutil.rmtree(path, ignore_errors=True)
             else:
                 Path(path).unlink(missing_ok=True)
-        changed = [path for path in self._sources if now.get(path) != self._kept.get(path)]
-        for path in changed:
-            self._copy(path)
-        self._let_the_clock_move(changed)
         self.keep()
         return True
 

@@ -28,7 +28,9 @@ class VerdictCache:
         self.runner = runner
 
     def attempts(self, owner: str, track: Track, found: Candidates) -> list[Attempt]:
-        key = ascii([_version(PACKAGE), self.runner.confinement, track.version, owner, track.name, found])
+        key = ascii(
+            [_version(PACKAGE), self.runner.confinement, track.version, owner, track.name, found]
+        )
         path = self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
         with suppress(OSError, ValueError, TypeError):
             return [Attempt.from_json(values) for values in json.loads(path.read_bytes())]

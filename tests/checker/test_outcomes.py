@@ -211,6 +211,16 @@ def test_a_check_finds_the_notebooks_files_and_cannot_spoil_them(tmp_path):
     assert (tmp_path / "notebooks/data/words.txt").read_text() == "a b c"
 
 
+def test_a_file_that_one_task_spoils_is_whole_for_the_model_and_the_next_task(tmp_path):
+    first = "def f():\n    return len(open('words.txt').read())"
+    second = "WORDS = open('words.txt').read()\ndef g():\n    return WORDS"
+    tasks = (first, "Snippet('f()')"), (second, "Snippet('g()')")
+    track = course(tmp_path, *tasks, files={"notebooks/words.txt": "abc"})
+    assert statuses(track, f"def f():\n    return open('words.txt', 'w').write('xyz')\n{second}") == ["passed", "passed"]  # fmt: skip
+    at_loading = "N = open('words.txt', 'w').write('')\ndef f():\n    return N\ndef g():\n    return ''"  # fmt: skip
+    assert statuses(track, at_loading) == ["failed", "failed"]
+
+
 def test_the_models_helper_method_stands_in_beside_a_learners_of_that_name(tmp_path):
     cup = """
         class Cup:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from sandlab.checker.expectations import running_the_model
+from sandlab.checker.scratch import restore_files
 from sandlab.checker.sessions.judging import Judge, Mismatch, is_meant
 from sandlab.checker.sessions.lines import mentions
 from sandlab.checker.sessions.playing import Lens, Transcript, play
@@ -139,6 +140,7 @@ class Round:
 
     def _mismatch(self, transcript: Transcript, lens: Lens) -> Mismatch | None:
         track, task, *_ = self._setting
+        restore_files()
         model = model_program(track, task)
         with running_the_model(track, ""):
             return Judge(self.session(), model, lens, transcript.steps).mismatch()
