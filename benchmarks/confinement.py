@@ -1,6 +1,6 @@
-"""What confinement costs `sandlab grade`: each way, against the same class unconfined.
+"""What confinement costs `sandlab grade`: each way, against the same class under the first.
 
-Usage: python benchmarks/confinement.py [--learners N]
+Usage: python benchmarks/confinement.py [--learners N] [--ways WAY ...]
 """
 
 import argparse
@@ -51,19 +51,22 @@ def grade(folder: Path, way: str) -> Run:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--learners", type=int, default=300, metavar="N")
-    learners = parser.parse_args().learners
+    ways = ["unconfined", *WAYS]
+    parser.add_argument("--ways", nargs="+", choices=ways, default=ways)
+    arguments = parser.parse_args()
+    learners, first = arguments.learners, arguments.ways[0]
     with tempfile.TemporaryDirectory() as scratch:
         handed_in = {f"class/{n}.zip": submission(n) for n in range(learners)}
         folder = write_all(Path(scratch), handed_in)
         runs: dict[str, Run] = {}
-        for way in ["unconfined", *WAYS]:
+        for way in arguments.ways:
             run = runs[way] = grade(folder, way)
             half = len(run.sizes) // 2
             early, late = max(run.sizes[:half]) / 1e6, max(run.sizes[half:]) / 1e6
-            ratio = run.seconds / runs["unconfined"].seconds
-            agreement = "the same" if run.scores == runs["unconfined"].scores else "DIFFERENT"
+            ratio = run.seconds / runs[first].seconds
+            agreement = "the same" if run.scores == runs[first].scores else "DIFFERENT"
             print(
-                f"{way:10} {run.seconds:5.0f} s, {ratio:.2f} times unconfined, {agreement} scores. "
+                f"{way:10} {run.seconds:5.0f} s, {ratio:.2f} times {first}, {agreement} scores. "
                 f"Peak memory: {early:.0f} MB in the first half, {late:.0f} MB in the second.",
                 flush=True,
             )

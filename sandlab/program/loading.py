@@ -216,11 +216,6 @@ def placed(origin: Origin, fault: Fault) -> Fault:
     return fault._replace(place=f"{cell.label}, line {number}", line=line, number=number)
 
 
-def run_ours(statement: Statement, execute: Callable[[], None]) -> None:
-    """The Execute for code that we trust."""
-    execute()
-
-
 def _names_within(node: ast.stmt) -> set[str]:
     names = set(statements.binds(node))
     if isinstance(node, ast.ClassDef):

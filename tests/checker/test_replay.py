@@ -26,7 +26,7 @@ from sandlab.odds.patching import DicePatch
 from sandlab.odds.seeding import fixed_entropy
 from sandlab.program.assembly import whole_files
 from sandlab.program.cells import WHOLE_FILE, Cell
-from sandlab.program.loading import Program, run_ours
+from sandlab.program.loading import Program
 from sandlab.sand.track.cases import EMPTY, WATER, Around, Neighborhood, Ticks
 from sandlab.snake.track.cases import InRoom, RoomState
 from sandlab.support.faults import Fault, Status
@@ -41,7 +41,10 @@ FRESH_ROLLS = ("        roll = random.randrange(3)\n", "", "roll ==", "random.ra
 
 def program_of(text, name="mine.py"):
     program = Program("a_learner", frozenset(["f"]))
-    program.load(whole_files([Cell(WHOLE_FILE, f"import random\n{text}", name)]), run_ours)
+    program.load(
+        whole_files([Cell(WHOLE_FILE, f"import random\n{text}", name)]),
+        lambda _, execute: execute(),
+    )
     return program
 
 

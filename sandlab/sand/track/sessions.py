@@ -15,6 +15,10 @@ GRID = "ParticleSimulator.__init__"
 SAFE_PAINT_TASK, GROWING_TASK, AGEING_TASK = 9, 17, 18
 LETTERS = {1: "ssn.", 15: "b", 16: "ww", 17: "pr", 19: "ff"}  # by the task that gives their rule
 ROLLING = ("WATER", "PLANT", "FLOWER")
+CLEARING = """\
+for x in range({0}.width):
+    for y in range({0}.height):
+        {0}.particles[x][y] = Particle(ParticleFlavor.EMPTY)"""
 LARGE_CALLS = {
     "__init__": "",
     "paint": "for n in range(60):\n    sim.paint(79 - n, 59 - n)\n    sim.paint(79, n)",
@@ -190,7 +194,7 @@ class SmallWorlds(Worlds):
         if dice.random() < 0.3:
             yield dice.choice(
                 [
-                    f"{name}.particles = ParticleSimulator({name}.width, {name}.height).particles",
+                    CLEARING.format(name),
                     f"{name} = ParticleSimulator({dice.randint(2, 4)}, {dice.randint(2, 4)})",
                     f'{name} = ParticleSimulator.from_board_string("s.\\n..\\nn.")',
                     f"{name}.paint({width}, {y})",
