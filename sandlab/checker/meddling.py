@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 
 from sandlab.checker.incidents import MEDDLED, MEDDLING, incident_name
 from sandlab.checker.reaching import reaching_lines
-from sandlab.checker.seal import Seal
+from sandlab.checker.seal import current_seal
 from sandlab.checker.steps import Result, Steps, task_of
 from sandlab.checker.track import Track
 from sandlab.program.cells import Cell
@@ -25,7 +25,7 @@ def checker_off_limits(
                 steps.record(name, Result(placed((cell, line), MEDDLED)))
     with suppress(Exception, SystemExit):  # The first step will meet that again, and tell it.
         track.checks  # noqa: B018 (They are loaded now, to be sealed too.)
-    seal = Seal()
+    seal = current_seal()
     cleared: set[str] = set()  # A statement is run at every loading, and looked into once.
 
     def look_into(step: str) -> None:

@@ -8,6 +8,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 SEALED = ("sandlab.checker", "sandlab.odds", "sandlab.program", "sandlab_track_")
+CODE = (FunctionType, type, property, classmethod, staticmethod)
 
 
 class Seal:
@@ -17,9 +18,9 @@ class Seal:
         self._spaces: list[Mapping[str, Any]] = []
         self._names: list[str] = []
         self._values: list[Any] = []
-        for name, module in list(sys.modules.items()):
-            if name.startswith(SEALED):
-                self._add_module(module)
+        self.modules = _sealed_modules()
+        for module in self.modules:
+            self._add_module(module)
 
     def _add_module(self, module: ModuleType) -> None:
         is_ours = not module.__name__.startswith("sandlab_track_")
@@ -32,9 +33,8 @@ class Seal:
 
     def _add(self, owner: Any, space: Mapping[str, Any], is_ours: bool) -> None:
         for name, value in space.items():
-            is_code = isinstance(value, FunctionType | type | property | classmethod | staticmethod)
             is_constant = is_ours and name.isupper()  # A teacher's may be a variable.
-            if is_code or is_constant or name == "CHECKS":
+            if isinstance(value, CODE) or is_constant or name == "CHECKS":
                 self._owners.append(owner)
                 self._spaces.append(space)
                 self._names.append(name)
@@ -54,3 +54,22 @@ class Seal:
             elif vars(owner).get(name) is not value:
                 with suppress(AttributeError):  # An enum refuses.
                     setattr(owner, name, value)
+
+
+def _sealed_modules() -> list[ModuleType]:
+    return [module for name, module in list(sys.modules.items()) if name.startswith(SEALED)]
+
+
+_made_ahead: list[Seal] = []
+
+
+def seal_ahead() -> None:
+    """In a worker, so that none of its forks has to."""
+    _made_ahead[:] = [current_seal()]
+
+
+def current_seal() -> Seal:
+    for seal in _made_ahead:
+        if seal.modules == _sealed_modules() and seal.is_whole():
+            return seal
+    return Seal()

@@ -11,6 +11,7 @@ from functools import cache
 from sandlab.checker.blame import SESSIONS, exam_conditions
 from sandlab.checker.cases import Case
 from sandlab.checker.later_work import later_parts, sample_of
+from sandlab.checker.seal import seal_ahead
 from sandlab.checker.sessions.rounds import rounds
 from sandlab.checker.stand_ins import model_program, model_to_compare_with
 from sandlab.checker.track import Track
@@ -26,6 +27,7 @@ def prepare(track: Track, cells: Sequence[Cell], last: int | None) -> None:
             prepare_task(track, task.number)
     if last is not None:  # A notebook sends the same cells again and again.
         assemble(track.required_cells(cells), track.names)
+    seal_ahead()
 
 
 class ModelTrial(Trial):
